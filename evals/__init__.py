@@ -1,0 +1,1 @@
+"""Datasets, evaluators, baselines and benchmarks."""

@@ -1,0 +1,1 @@
+"""What decides, and the files that a shop edits."""

@@ -1,0 +1,51 @@
+"""An order and its payments, as every back end reports them. Amounts are in minor units."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+OrderStatus = Literal["processing", "shipped", "delivered", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str  # the ledger refers to it, so it stays the same when the order is read or imported again
+    name: str
+    quantity: int
+    paid: int  # for the whole line, after discounts and with tax
+    final_sale: bool = False
+    gift_card: bool = False
+
+
+@dataclass(frozen=True)
+class Shipment:
+    carrier: str | None = None
+    tracking_number: str | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class Order:
+    id: str
+    customer_id: str
+    placed_at: date
+    status: OrderStatus  # "delivered" once all of it is, "processing" while none of it has left
+    currency: str
+    items: tuple[Item, ...]
+    paid: int  # the items and shipping
+    refunded: int = 0  # outside this app
+    delivered_at: date | None = None
+    eta: date | None = None
+    shipments: tuple[Shipment, ...] = ()
+    payment_ids: tuple[str, ...] = ()
+    cancellable: bool = False  # the back end can really stop the shipment
+
+
+@dataclass(frozen=True)
+class Charge:
+    """Money that the payment provider took for an order."""
+
+    id: str
+    amount: int
+    refunded_elsewhere: int = 0  # by anything but this app
+    disputed: bool = False

@@ -1,0 +1,1 @@
+"""What acts on the world: orders, payments, the refund ledger, tickets and help search."""
