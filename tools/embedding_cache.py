@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Sequence
 from hashlib import sha256
-from uuid import uuid4
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import BadZipFile
 
 import numpy as np
@@ -15,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def embed_cached(model: Encoder, texts: Sequence[str]) -> Floats:
-    """One vector a text. Afterwards the cache holds these texts alone."""
+    """One vector a text. Saving drops the texts that are no longer asked for."""
     path = settings().data_dir / "help-embeddings.npz"
     keys = [sha256(f"{model.name}\n{text}".encode()).hexdigest()[:32].encode() for text in texts]
     try:
@@ -27,11 +28,11 @@ def embed_cached(model: Encoder, texts: Sequence[str]) -> Floats:
     known.update(zip(new, model.embed(new.values()), strict=True))
     vectors = np.array([known[key] for key in keys])
     if new:
-        draft = path.with_name(f"{uuid4().hex}.npz")  # renamed when whole, as other workers may be reading
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, keys=keys, vectors=vectors)
-            draft.replace(path)
+            with TemporaryDirectory(dir=path.parent) as folder:  # other workers must never read half a file
+                np.savez(draft := Path(folder, path.name), keys=keys, vectors=vectors)
+                draft.replace(path)
         except OSError as error:
             log.warning("Help articles will be embedded again at the next start; check DATA_DIR: %s", error)
     return vectors

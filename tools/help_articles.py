@@ -19,7 +19,6 @@ MAX_PASSAGE_CHARS = 900  # about what the encoder reads whole
 
 _PLACEHOLDER = re.compile(r"\{\{\s*policy\b.*?\}\}")  # any other braces stay text
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_PHRASINGS = re.compile(r"<!--\s*Also asked as:(.*?)-->", re.DOTALL | re.IGNORECASE)
 # As much as fits, up to the end of a paragraph, or else of a line or sentence, or else of a word.
 _FITS = rf"\S.{{0,{MAX_PASSAGE_CHARS - 1}}}"
 _PIECE = re.compile(rf"{_FITS}(?=\n\n|\Z)|{_FITS}(?=\n|(?<=[.!?]) )|{_FITS}(?=\s)|{_FITS}", re.DOTALL)
@@ -35,20 +34,27 @@ class Passage:
     source: str  # the file's name within the folder
 
 
-def read_articles(folder: Path) -> dict[Passage, list[str]]:
-    """Every passage, with the other ways to ask for it that its section lists."""
-    passages: dict[Passage, list[str]] = {}
+@dataclass(frozen=True)
+class Hints:
+    """Questions that a section lists in comments, which customers never see."""
+
+    asked_as: list[str]
+    near_misses: list[str]
+
+
+def read_articles(folder: Path) -> dict[Passage, Hints]:
+    passages: dict[Passage, Hints] = {}
     for path in sorted(folder.rglob("*.md")):
         source = path.relative_to(folder)
         if path.is_file() and not any(part.startswith(".") for part in source.parts):
             try:
                 passages.update(_passages(path.read_text(encoding="utf-8-sig"), source))
-            except (OSError, ValueError, YAMLError, TemplateError) as error:
+            except (OSError, TypeError, ValueError, YAMLError, TemplateError) as error:
                 raise InputError(f"Fix or remove the help article {path} (UTF-8 Markdown): {error}") from None
     return passages
 
 
-def _passages(article: str, source: Path) -> Iterator[tuple[Passage, list[str]]]:
+def _passages(article: str, source: Path) -> Iterator[tuple[Passage, Hints]]:
     about, body = frontmatter.parse(article)
     if about.get("draft"):
         return
@@ -57,10 +63,14 @@ def _passages(article: str, source: Path) -> Iterator[tuple[Passage, list[str]]]
     top_heading = next((heading for tag, heading, _ in sections if tag == "h1"), None)
     title = str(about.get("title") or top_heading or source.stem.replace("-", " ").capitalize())
     for _, heading, text in sections:
-        listed = "\n".join(_PHRASINGS.findall(text)).splitlines()
-        phrasings = [line.strip() for line in listed if line.strip()]
+        hints = Hints(_listed("Also asked as", text), _listed("Does not answer", text))
         for piece in _PIECE.findall(_COMMENT.sub("", text).strip()):
-            yield Passage(title, heading or title, piece.strip(), source.as_posix()), phrasings
+            yield Passage(title, heading or title, piece.strip(), source.as_posix()), hints
+
+
+def _listed(label: str, text: str) -> list[str]:
+    comments = re.findall(rf"<!--\s*{label}:(.*?)-->", text, re.DOTALL | re.IGNORECASE)
+    return [line.strip() for comment in comments for line in comment.splitlines() if line.strip()]
 
 
 def _sections(body: str) -> Iterator[tuple[str, str, str]]:
