@@ -39,6 +39,8 @@ class Settings(BaseSettings):
     stripe_api_base: str | None = None
     shopify_url: str | None = None
     shopify_access_token: SecretStr | None = None
+    shopify_client_id: str | None = None
+    shopify_client_secret: SecretStr | None = None
 
     shop_name: str = "Demo Shop"
     shop_locale: str = "en_US"
@@ -49,6 +51,8 @@ class Settings(BaseSettings):
 
     encoder: str = "Xenova/all-MiniLM-L6-v2"
     examples_dir: DirectoryPath = RULES_DIR / "examples"
+    intent_precision: float = Field(0.95, gt=0, le=1)
+    reason_precision: float = Field(0.97, gt=0, le=1)
     gliner_model: str = "gliner-community/gliner_small-v2.5"
 
     openai_api_key: SecretStr | None = None
@@ -91,8 +95,12 @@ class Settings(BaseSettings):
             raise ValueError("PAYMENTS=stripe needs STRIPE_API_KEY")
         if self.payments == "shopify" and self.shop != "shopify":
             raise ValueError("PAYMENTS=shopify needs SHOP=shopify")
-        if self.shop == "shopify" and not (self.shopify_url and self.shopify_access_token):
-            raise ValueError("SHOP=shopify needs SHOPIFY_URL and SHOPIFY_ACCESS_TOKEN")
+        signs_in = self.shopify_access_token or (self.shopify_client_id and self.shopify_client_secret)
+        if self.shop == "shopify" and not (self.shopify_url and signs_in):
+            raise ValueError(
+                "SHOP=shopify needs SHOPIFY_URL and SHOPIFY_ACCESS_TOKEN, "
+                "or SHOPIFY_CLIENT_ID and SHOPIFY_CLIENT_SECRET in place of the token"
+            )
         return self
 
 

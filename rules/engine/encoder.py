@@ -1,7 +1,8 @@
 """A sentence encoder on ONNX Runtime: a model of the hub, or a folder laid out like one."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,8 @@ from tokenizers import Tokenizer
 
 Floats = NDArray[np.float32]
 
+ADAPTER_FORMAT = 1
+MAX_TOKENS = 256
 WEIGHTS = "onnx/model_quantized.onnx"
 REVISIONS = {"Xenova/all-MiniLM-L6-v2": "751bff37182d3f1213fa05d7196b954e230abad9"}
 
@@ -28,12 +31,34 @@ def locate(model: str, file: str) -> Path:
     return Path(hf_hub_download(model, file, revision=revision))
 
 
+def _adapted(weights: bytes, updates: Mapping[str, Floats]) -> bytes:
+    """Adds an adapter's low-rank updates (see `tuning`) to int8 weights, so that it costs no time to run."""
+    import onnx
+    from onnx.numpy_helper import from_array, to_array
+
+    model = onnx.load_from_string(weights)
+    tensors = {tensor.name: tensor for tensor in model.graph.initializer}
+    inputs = {node.name: node.input for node in model.graph.node}
+    for layer in {key.partition(":")[0] for key in updates if ":" in key}:
+        stem = inputs[f"/encoder/{layer}/MatMul_quant"][1].removesuffix("quantized")
+        values, scale, zero = (tensors[stem + part] for part in ("quantized", "scale", "zero_point"))
+        old = to_array(values).astype(np.float32) - to_array(zero)
+        down, up = (updates[f"{layer}:{part}"].astype(np.float32) for part in ("down", "up"))
+        new = old * to_array(scale) + down @ up
+        # Keeps the model's own range: 7 bits, if it was made for processors on which 8 overflow.
+        step = np.abs(new).max(axis=0) / min(np.abs(old).max(), 127)
+        values.CopyFrom(from_array(np.rint(new / step).astype(np.int8), values.name))
+        scale.CopyFrom(from_array(step, scale.name))
+        zero.CopyFrom(from_array(np.zeros_like(step, np.int8), zero.name))
+    merged: bytes = model.SerializeToString()
+    return merged
+
+
 class Encoder:
     """Safe to share between threads; each call runs on the caller's thread alone."""
 
-    def __init__(self, name_or_folder: str | Path, max_tokens: int = 256) -> None:
+    def __init__(self, name_or_folder: str | Path, adapter: Path | None = None) -> None:
         self.name = str(name_or_folder)
-        self.max_tokens = max_tokens
         described = json.loads(locate(self.name, "tokenizer.json").read_bytes())
         tokenizer = Tokenizer.from_str(json.dumps(described | {"padding": None, "truncation": None}))
         # tokenizers 1.x encodes only once compiled; GLiNER still needs 0.x.
@@ -42,17 +67,24 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         weights = locate(self.name, WEIGHTS).read_bytes()
+        self.digest = sha256(weights).hexdigest()
+        self.tuned = False
+        if adapter:
+            with np.load(adapter) as updates:
+                # An adapter fits only the weights that it was tuned on.
+                if updates["format"] == ADAPTER_FORMAT and updates["base"] == self.digest:
+                    weights, self.tuned = _adapted(weights, updates), True
+                    self.digest += sha256(adapter.read_bytes()).hexdigest()
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [needed.name for needed in self._session.get_inputs()]
 
     def tokens(self, text: str) -> list[int]:
-        """At most `max_tokens` ids: of a long text, the start and the end."""
+        """At most `MAX_TOKENS` ids: of a long text, the start and the end."""
         ids: list[int] = self._tokenizer.encode(text.encode(errors="replace").decode()).ids
-        half = self.max_tokens // 2
-        return ids if len(ids) <= self.max_tokens else ids[:half] + ids[-half:]
+        return ids if len(ids) <= MAX_TOKENS else ids[: MAX_TOKENS // 2] + ids[-MAX_TOKENS // 2 :]
 
-    def vector(self, tokens: list[int]) -> Floats:
-        ids = np.array([tokens], dtype=np.int64)
+    def vector(self, text: str) -> Floats:
+        ids = np.array([self.tokens(text)], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         total = self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0].sum(axis=0)
         unit: Floats = total / np.sqrt(total @ total)
@@ -60,4 +92,4 @@ class Encoder:
 
     def embed(self, texts: Iterable[str]) -> Floats:
         """One unit vector a text. Never batched: int8 scales a batch as one, so neighbours would matter."""
-        return np.array([self.vector(self.tokens(text)) for text in texts], dtype=np.float32)
+        return np.array([self.vector(text) for text in texts], dtype=np.float32)

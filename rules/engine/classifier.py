@@ -1,0 +1,77 @@
+"""The provider that answers with a local model, from one pass of the encoder."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from rules.engine.cascade import Answer, Plane, text_of
+from rules.engine.encoder import Encoder
+from rules.engine.head import Head, softmax
+from rules.engine.questions import Question
+
+LONG_TEXT = 400  # characters
+SENTENCE = re.compile(r"\S.{15,200}?(?:[.!?\n]\s|$)|\S.{0,120}(?:\s|$)|\S{1,120}", re.DOTALL)
+
+
+class Task(NamedTuple):
+    """Answers `question` with a label or, given `kinds_of`, with a kind of that label."""
+
+    question: Question
+    precision: float
+    kinds_of: str | None = None
+
+
+def threshold(trials: Sequence[tuple[float, bool]], precision: float) -> float:
+    """The lowest confidence above which held-out answers were right as often as `precision` asks."""
+    lowest, hits = math.inf, 0
+    for count, (confidence, right) in enumerate(sorted(trials, reverse=True), 1):
+        hits += right
+        if hits >= precision * count:
+            lowest = confidence
+    return max(lowest, 0.5)  # however well the trials went, never accept what is more likely wrong
+
+
+class Classifier:
+    """`background` is the label of text that asks for nothing in particular."""
+
+    name = "classifier"
+    plane: Plane = "model"
+    costly = False
+
+    def __init__(self, encoder: Encoder, head: Head, tasks: Sequence[Task], background: str = "") -> None:
+        self.encoder = encoder
+        self.head = head
+        self._kinds_of = {task.question.name: task.kinds_of for task in tasks}
+        self.thresholds = {
+            question.name: threshold(
+                head.kind_trials.get(kinds_of, []) if kinds_of else head.label_trials, precision
+            )
+            for question, precision, kinds_of in tasks
+        }
+        self._background = [at for at, (label, _) in enumerate(head.classes) if label == background]
+
+    def supports(self, question: Question) -> bool:
+        return question.name in self.thresholds
+
+    def answer(self, subject: Any, questions: Sequence[Question]) -> dict[str, Answer]:
+        text = self._gist(text_of(subject))
+        scores, familiarity = self.head.read(text)
+        if familiarity <= self.head.min_familiarity:
+            return {}
+        scores += self.encoder.vector(text) @ self.head.vector_weights
+        answers = {}
+        for question in questions:
+            label = self._kinds_of[question.name]
+            value, confidence = self.head.best_kind(scores, label) if label else self.head.best_label(scores)
+            answers[question.name] = Answer(value, confidence, confidence >= self.thresholds[question.name])
+        return answers
+
+    def _gist(self, text: str) -> str:
+        """Of a long text, the sentences whose words most suggest a request, which the rest would drown."""
+        if len(text) <= LONG_TEXT or not self._background:
+            return text
+        sentences = list(dict.fromkeys(SENTENCE.findall(text)))
+        idle = {part: softmax(self.head.read(part)[0])[self._background].sum() for part in sentences}
+        telling = sorted(sentences, key=idle.__getitem__)[:2]
+        return "".join(part for part in sentences if part in telling)
