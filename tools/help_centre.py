@@ -25,6 +25,7 @@ MAX_SEARCH_CHARS = 1000
 SHORTLIST = 20
 
 _WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_END = re.compile(r"(?<=\D[.!?])\s+")
 _PLEASANTRY = re.compile(
     r"\b((hi|hello|hey)( there)?|good (morning|afternoon|evening)|please|quick question"
     r"|just (asking|curious)|(i'm|i am|i was|just) wondering|(i would like|i'd like|i want) to know"
@@ -35,14 +36,15 @@ _PLEASANTRY = re.compile(
 class _Entry(NamedTuple):
     passage: Passage
     words: frozenset[str]
-    wordings: Floats  # its text, its heading and each other way to ask
+    wordings: Floats  # its text, its heading, each sentence and each other way to ask
     near_misses: Floats
 
 
 class _Index:
     def __init__(self, model: Encoder, articles: dict[Passage, Hints]) -> None:
         wordings = {
-            p: [f"{p.title}. {p.heading}. {p.text}", p.heading, *articles[p].asked_as] for p in articles
+            p: [f"{p.title}. {p.heading}. {p.text}", p.heading, *_SENTENCE_END.split(p.text), *hints.asked_as]
+            for p, hints in articles.items()
         }
         groups = [texts for p, hints in articles.items() for texts in (wordings[p], hints.near_misses)]
         vectors = embed_cached(model, [text for texts in groups for text in texts])
@@ -73,7 +75,7 @@ class _Index:
         if not _WORD.search(question):
             return []
         vector = self.embed(question)
-        overall = self._centres @ vector
+        overall = np.vecdot(self._centres, vector)  # `@` starts threads, and stalls on a busy machine
         size = min(max(count, SHORTLIST), len(overall))
         scored = [
             (float(0.35 * overall[i] + 0.65 * (self.entries[i].wordings @ vector).max()), self.entries[i])
