@@ -14,8 +14,9 @@ import argparse
 import asyncio
 import itertools
 import re
+import socket
 from collections import deque
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from urllib.parse import parse_qsl
 
 import uvicorn
@@ -67,7 +68,7 @@ class FakeStripe:
             yield self
 
     def add_charge(self, payment_id, amount, currency="usd", **fields):
-        """Takes a charge's id, or a PaymentIntent's (pi_...), which may have several. Returns the charge's."""
+        """Takes the id of a charge, or of a PaymentIntent (pi_...). Returns that of the charge."""
         number, intent = next(self._numbers), payment_id.startswith("pi_")
         charge = {
             "id": f"ch_{number}_{payment_id}" if intent else payment_id,
@@ -215,9 +216,10 @@ def main():
             parser.error(f"{payment!r} is not like pi_1001=4250 or ch_7=4800:jpy (amounts in minor units)")
         fake.add_charge(match[1], int(match[2]), match[3] or "usd")
     fake.on_refund = lambda r: print(f"{r['id']}: {r['amount']} {r['currency']} of {r['charge']}", flush=True)
-    address = f"http://127.0.0.1:{arguments.port}"
-    print(f"PAYMENTS=stripe STRIPE_API_KEY={API_KEY} STRIPE_API_BASE={address}", flush=True)
-    uvicorn.run(fake.app, host="127.0.0.1", port=arguments.port, log_level="warning")
+    with socket.create_server(("127.0.0.1", arguments.port)) as listener, suppress(KeyboardInterrupt):
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        print(f"PAYMENTS=stripe STRIPE_API_KEY={API_KEY} STRIPE_API_BASE={address}", flush=True)
+        uvicorn.Server(uvicorn.Config(fake.app, log_level="warning")).run([listener])
 
 
 if __name__ == "__main__":

@@ -33,6 +33,9 @@ class Payments(Protocol):
     def find(self, payout: Payout) -> Outcome | None:
         """The refund made with this key, however long ago. None only if there certainly is none."""
 
+    def check(self) -> None:
+        """Raises InputError, naming the fix, if the credentials or permissions are wrong. Changes nothing."""
+
 
 @shared
 def payments() -> Payments:

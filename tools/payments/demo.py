@@ -16,5 +16,8 @@ class DemoPayments:
     def find(self, payout: Payout) -> Outcome | None:
         return None
 
+    def check(self) -> None:
+        """Needs no credentials."""
+
 
 connect = DemoPayments

@@ -14,5 +14,8 @@ class ManualPayments:
     def find(self, payout: Payout) -> Outcome | None:
         return None
 
+    def check(self) -> None:
+        """Needs no credentials."""
+
 
 connect = ManualPayments

@@ -1,12 +1,13 @@
 """Refunds through Stripe. An order's payment ids are those of PaymentIntents or of charges."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from decimal import Decimal
 
 import stripe
 
 from rules.errors import InputError
-from rules.money import to_major, to_minor
+from rules.money import to_major
 from rules.orders import Charge, Order
 from rules.settings import settings
 from tools.payments import Outcome, Payout
@@ -24,7 +25,7 @@ class StripePayments:
         key, base = settings().stripe_api_key, settings().stripe_api_base
         assert key  # Settings refuses PAYMENTS=stripe without one
         self._api = stripe.StripeClient(
-            key.get_secret_value(),
+            key.get_secret_value().strip(),
             base_addresses={"api": base.rstrip("/")} if base else None,
             max_network_retries=1,
             http_client=stripe.RequestsClient(timeout=TIMEOUT_SECONDS),
@@ -68,13 +69,17 @@ class StripePayments:
     def check(self) -> None:
         try:
             self._api.charges.list({"limit": 1})
-            self._api.refunds.list({"limit": 1})
+            with suppress(stripe.InvalidRequestError):  # it names no charge, so only the permission is tried
+                self._api.refunds.create({})
         except stripe.AuthenticationError:
-            raise InputError(
-                "Stripe does not accept STRIPE_API_KEY. Use a secret or restricted key."
-            ) from None
+            raise InputError("Stripe rejects STRIPE_API_KEY. Use a secret or restricted key.") from None
         except stripe.PermissionError:
             raise InputError("Give STRIPE_API_KEY write access to charges and refunds in Stripe.") from None
+        except stripe.StripeError as error:
+            problem = error.http_status or "no connection"
+            raise InputError(
+                f"Cannot use Stripe ({problem}). Check the network and STRIPE_API_BASE."
+            ) from None
 
     def _charges_of(self, payment_id: str) -> list[stripe.Charge]:
         try:
@@ -109,5 +114,4 @@ def _outcome(refund: stripe.Refund) -> Outcome:
 
 
 def _from_stripe(amount: int, currency: str) -> int:
-    major = Decimal(amount).scaleb(-_DECIMALS.get(currency, 2))
-    return to_minor(major - major % to_major(1, currency), currency)  # less what Babel cannot count
+    return int(Decimal(amount).scaleb(-_DECIMALS.get(currency, 2)) / to_major(1, currency))

@@ -21,6 +21,9 @@ class Shop(Protocol):
     def cancel(self, order: Order) -> bool:
         """Stops the shipment and refunds nothing. True if the order is now cancelled, so safe to repeat."""
 
+    def check(self) -> None:
+        """Raises InputError, naming the fix, if the credentials or permissions are wrong. Changes nothing."""
+
 
 @shared
 def shop() -> Shop:

@@ -36,6 +36,9 @@ class LocalShop:
             update = orders.update().where(orders.c.id == order.id, stoppable).values(status="cancelled")
             return connection.execute(update).rowcount == 1
 
+    def check(self) -> None:
+        """Needs no credentials."""
+
 
 def connect() -> LocalShop:
     if settings().demo:
