@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from sqlalchemy import create_engine, make_url
 
 from rules.settings import Settings, using
+from tests.fakes.openai import FakeOpenAI
 from tools.database import database
 from tools.shops.demo import demo_orders
 from tools.shops.local import save
@@ -31,7 +32,7 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def configure(tmp_path):
-    """Starts on a new demo shop with no GLiNER. Call it to change settings: `configure(payments="manual")`."""
+    """Starts on a new demo shop with no GLiNER. To change settings: `configure(payments="manual")`."""
     chosen = {"data_dir": tmp_path / "data", "gliner_model": "off"}
     with ExitStack() as stack:
 
@@ -69,3 +70,11 @@ def each_database(configure, database_url):
     engine = database()
     yield
     engine.dispose()
+
+
+@pytest.fixture
+def llm(configure):
+    """Configures an LLM, which is a scripted fake on loopback."""
+    with FakeOpenAI().running() as fake:
+        configure(**fake.settings)
+        yield fake

@@ -73,6 +73,7 @@ refunds = _log_table(
     Column("status", Text, nullable=False),
     Column("rule", Text, nullable=False),
     Column("note", Text),
+    Column("provider", Text),  # the PAYMENTS back end that was asked to pay
     Column("reference", Text),
     Column("released_at", DateTime),  # when the money was cleared to go; limits count from then
     Column("automatic", Boolean, nullable=False),
@@ -137,6 +138,9 @@ deliveries = _log_table(
     Column("due_at", DateTime, default=now, index=True),  # None once delivered or given up
     Column("delivered_at", DateTime),
 )
+
+# Threads of forgotten customers, until a server has deleted them.
+erasures = Table("erasures", metadata, Column("conversation_id", Text, nullable=False))
 
 quotas = Table(
     "quotas",

@@ -49,15 +49,20 @@ Matters = Callable[[Question, Decisions, Provider], bool]
 
 
 class Engine:
-    def __init__(self, providers: Sequence[Provider]) -> None:
-        self.providers = list(providers)
+    def __init__(self, providers: Sequence[Provider] | Callable[[], Sequence[Provider]]) -> None:
+        """Takes the providers, cheapest first, or a function that returns them when they are needed."""
+        self._providers = providers
+
+    @property
+    def providers(self) -> Sequence[Provider]:
+        return self._providers() if callable(self._providers) else self._providers
 
     def decide(
         self, subject: Any, questions: Sequence[Question], matters: Matters | None = None
     ) -> Decisions:
         """Decides every question about `subject`: a text, or any object (see `text_of`).
 
-        A costly provider is asked a question only if `matters` says so, given the decisions so far.
+        A provider is asked a question only if `matters` says so, given the decisions so far.
         """
         decisions = {question.name: _abstention() for question in questions}
         for provider in self.providers:
@@ -66,7 +71,7 @@ class Engine:
                 for question in questions
                 if not decisions[question.name]["accepted"]
                 and provider.supports(question)
-                and (matters is None or not provider.costly or matters(question, decisions, provider))
+                and (matters is None or matters(question, decisions, provider))
             ]
             if still_open:
                 decisions |= _ask(provider, subject, still_open)

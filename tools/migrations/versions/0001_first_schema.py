@@ -66,6 +66,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("rule", sa.Text(), nullable=False),
         sa.Column("note", sa.Text()),
+        sa.Column("provider", sa.Text()),
         sa.Column("reference", sa.Text()),
         sa.Column("released_at", sa.DateTime()),
         sa.Column("automatic", sa.Boolean(), nullable=False),
@@ -145,6 +146,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("notices_by_customer", "notices", ["customer_id", "told"])
+    op.create_table("erasures", sa.Column("conversation_id", sa.Text(), nullable=False))
     _make_audit_append_only()
 
 

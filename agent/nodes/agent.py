@@ -1,0 +1,56 @@
+"""Everything else: small talk, then the help centre, and only then an LLM."""
+
+from agent.turn import Turn
+from rules.engine.history import step
+from rules.message import Message
+from rules.questions import ANSWER
+from rules.settings import settings
+from tools import help_centre, quotas
+
+
+def agent(turn: Turn) -> None:
+    """Answers from the help centre, or with an LLM that has the same tools as the other routes."""
+    if problem := turn.work.get("problem"):
+        return turn.say(problem, limit=settings().max_message_chars)
+    message = Message(turn.request["text"])
+    if message.small_talk:
+        return turn.say(f"chat.{message.small_talk}")
+    # After a reply from the LLM, a bare "yes" may answer a question that only the LLM knows of.
+    if turn.decided(ANSWER) and turn.answering != "llm":
+        return turn.say("chat.nothing_pending")
+    with step("tool", "search_help"):
+        passage = None if message.is_foreign else help_centre.answer(message.text)
+    if passage:
+        return turn.cite(passage)
+    if turn.answering in ("order", "reason", "items", "confirm") and not (
+        message.is_question or message.is_foreign
+    ):
+        return _ask_again(turn)
+    if not settings().llm_configured:
+        return _admit_defeat(turn, "chat.no_answer")
+    if turn.caller.metered and not quotas.llm_allowed(turn.caller):
+        return _admit_defeat(turn, "chat.llm_limit")
+
+    from agent.llm_agent import converse  # slow to import, and a shop may never need it
+
+    return None if converse(turn) else _admit_defeat(turn, "chat.llm_failed")
+
+
+def _ask_again(turn: Turn) -> None:
+    turn.say("chat.unclear")
+    asked = turn.memory["asked"]
+    if turn.miss():
+        return
+    if asked["route"] == "refunds":
+        turn.memory["tasks"][0]["detours"] = 0  # so that the flow repeats its question
+    else:
+        turn.add("order.number")
+        turn.ask(asked)
+
+
+def _admit_defeat(turn: Turn, template: str) -> None:
+    turn.say(template)
+    if len(named := turn.request["order_ids"]) == 1 and named[0].lstrip("#").lower() in turn.folded:
+        turn.add("order.what_about_it", order_id=named[0])
+        turn.memory["focus"] = named[0]
+    turn.offer_person()

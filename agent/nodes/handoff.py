@@ -1,0 +1,31 @@
+"""Getting a person."""
+
+from agent.turn import Turn
+from rules import patterns
+from rules.engine.history import step
+from rules.message import Asked
+from rules.questions import ANSWER
+from tools import tickets
+
+
+def handoff(turn: Turn) -> None:
+    """Opens a ticket with the conversation. Silent while staff are in it."""
+    turn.memory["tasks"] = []
+    if not turn.work.get("with_staff"):
+        pass_to_staff(turn)
+
+
+def pass_to_staff(turn: Turn) -> None:
+    said = [str(message.text) for message in turn.messages[-6:] if message.type == "human"]
+    subject = said[-2] if turn.decided(ANSWER) and len(said) > 1 else turn.request["text"]  # not "yes please"
+    with step("tool", "open_ticket"):
+        ticket, new = tickets.open_ticket(turn.caller.customer_id, turn.caller.conversation_id, subject)
+    if contact := patterns.CONTACT.search(turn.request["text"]):
+        tickets.set_contact(ticket.id, contact[0])
+    if contact and not new:
+        turn.say("handoff.contact_saved", id=ticket.id)
+    else:
+        turn.say("handoff.opened" if new else "handoff.waiting", id=ticket.id)
+    if not (turn.caller.signed_in or contact or ticket.contact):
+        turn.add("handoff.ask_contact")
+        turn.ask(Asked(route="handoff", question="contact"))

@@ -1,0 +1,107 @@
+"""Money back, returns and cancellations. This reads the message; refund_flow.py has the steps."""
+
+from agent import refund_flow
+from agent.order_choice import refunds_of
+from agent.state import Task
+from agent.turn import Turn
+from rules import patterns
+from rules.questions import ANSWER, REASON
+from tools import help_centre
+from tools.shops import shop
+
+STATUSES_SHOWN = 3
+
+
+def refunds(turn: Turn) -> None:
+    """Quotes a refund, and pays it once the customer confirms."""
+    if not turn.caller.signed_in:
+        return turn.say("order.sign_in")
+    tasks = turn.memory.setdefault("tasks", [])
+    answer, reason = turn.decided(ANSWER), turn.decided(REASON)
+
+    if answer == "no":
+        del tasks[:1]
+        return turn.say("refund.dropped")
+    if answer == "how_long":
+        return _explain_payout(turn) if tasks else _tell_status(turn)
+    if answer == "wait" and tasks:
+        turn.say("refund.waiting")
+        return turn.ask({**turn.memory["asked"], "direct": False})
+    if reason == "status" or (answer in ("yes", "ok") and not tasks):
+        return _tell_status(turn)
+
+    task = _task_for(turn, tasks)
+    before = dict(task)
+    _note_reason(turn, task, reason)
+    if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
+        task["said"] = turn.folded
+        return None
+    confirming = turn.answering == "confirm"
+    agreed = confirming and (answer == "yes" or (answer == "ok" and turn.memory["asked"]["direct"]))
+    if (
+        confirming
+        and task == before
+        and "?" in turn.folded
+        and (passage := help_centre.answer(turn.request["text"]))
+    ):
+        turn.cite(passage)
+    return refund_flow.advance(turn, task, agreed)
+
+
+def _task_for(turn: Turn, tasks: list[Task]) -> Task:
+    """The task in hand; or a new one, if the message names another order."""
+    named = turn.request["order_ids"]
+    current = tasks[0] if tasks else None
+    if current and "order_id" in current and not (named and current["order_id"] in named):
+        if named and (turn.work.get("asked") or patterns.AS_WELL.search(turn.folded)):
+            current = None
+        elif named or patterns.ANOTHER.search(turn.folded):
+            # A correction: the reason may carry over to the right order, but the items cannot.
+            keeps_reason = (
+                "reason" in current
+                and not current.get("detours")
+                and not patterns.REFUND_OF_IT.search(turn.folded)
+            )
+            current = tasks[0] = Task(reason=current["reason"]) if keeps_reason else Task()
+    if current is None:
+        current = Task()
+        if turn.work.get("asked"):
+            current |= {"order_id": named[0]} if len(named) == 1 else {}
+            tasks.append(current)
+        else:
+            tasks.insert(0, current)
+    return current
+
+
+def _note_reason(turn: Turn, task: Task, reason: str | None) -> None:
+    certain = turn.request["decisions"][REASON.name]["plane"] == "rule"
+    if reason not in (None, "unspecified") and not turn.decided(ANSWER) and (certain or "reason" not in task):
+        task["reason"] = reason  # type: ignore[typeddict-item]
+    elif turn.answering == "reason" and "missing" in turn.folded:
+        task["reason"] = "missing_item"
+
+
+def _explain_payout(turn: Turn) -> None:
+    turn.say("refund.how_long")
+    refund_flow.advance(turn.without_request(), turn.memory["tasks"][0])
+
+
+def _tell_status(turn: Turn) -> None:
+    named = turn.request["order_ids"]
+    order = shop().order(turn.caller.customer_id, named[0]) if len(named) == 1 else None
+    if len(named) == 1 and order is None:
+        return turn.say("order.not_found")
+    rows = refunds_of(turn, order.id if order else None)
+    for row in rows[:STATUSES_SHOWN]:
+        turn.tell_status(row)
+    if rows:
+        return None
+    if turn.decided(ANSWER):
+        return turn.say("refund.how_long" if turn.decided(ANSWER) == "how_long" else "chat.nothing_pending")
+    refunded = [o for o in ([order] if order else shop().orders(turn.caller.customer_id)) if o.refunded]
+    for one in refunded[:STATUSES_SHOWN]:
+        turn.say("status.elsewhere", order=one)
+    if not refunded:
+        turn.say("status.none", order_id=order and order.id)
+        turn.offer_person()
+    return None

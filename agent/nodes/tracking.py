@@ -1,0 +1,48 @@
+"""Where an order is."""
+
+from agent.order_choice import LISTED, choose_order, describe, refunds_of
+from agent.turn import Turn
+from rules import patterns
+from rules.orders import Order
+from rules.policy import is_overdue
+from rules.questions import REASON
+from tools.schema import now
+from tools.shops import shop
+
+
+def tracking(turn: Turn) -> None:
+    """Gives an order's status, carrier, tracking link and expected date."""
+    if not turn.caller.signed_in:
+        return turn.say("order.sign_in")
+    missing = turn.decided(REASON) == "not_received" or turn.memory.get("asked", {}).get("missing", False)
+
+    def likely(order: Order) -> bool:
+        if missing and "delivered" in turn.folded.replace("not delivered", ""):
+            return order.status == "delivered"
+        return order.status in ("processing", "shipped")
+
+    for order in _several(turn) or filter(None, [choose_order(turn, "tracking", likely)]):
+        describe(turn, order)
+        if rows := refunds_of(turn, order.id):
+            turn.tell_status(rows[0])
+        elif missing and order.status == "delivered":
+            turn.say("tracking.missing")
+        elif is_overdue(order, now().date()):
+            turn.say("tracking.overdue")
+        if missing:
+            turn.memory["complaint"] = "not_received"
+    if missing and "asked" in turn.work:
+        turn.work["asked"]["missing"] = True
+    return None
+
+
+def _several(turn: Turn) -> list[Order]:
+    """The orders of "all my orders", "both" or "1001 1002"."""
+    named = turn.request["order_ids"]
+    if not (len(named) > 1 and all(id_.lstrip("#").lower() in turn.folded for id_ in named)):
+        if named or not patterns.EVERY_ORDER.search(turn.folded):
+            return []
+        named = turn.memory.get("asked", {}).get("options", [])
+    return [order for order in shop().orders(turn.caller.customer_id) if not named or order.id in named][
+        :LISTED
+    ]

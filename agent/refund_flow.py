@@ -1,0 +1,170 @@
+"""A refund over several turns: collect, check, confirm, execute."""
+
+import time
+
+from agent.nodes.handoff import pass_to_staff
+from agent.order_choice import choose_order, describe, discuss, refunds_of
+from agent.replies import render
+from agent.state import Task
+from agent.turn import Turn
+from rules import patterns
+from rules.engine.history import step
+from rules.items import pick_items
+from rules.message import Asked
+from rules.money import format_money
+from rules.orders import Order
+from rules.policy import Refusal, policy
+from tools import refunds
+from tools.ledger import Refund
+from tools.refunds import Quote, QuoteChanged
+from tools.shops import shop
+from tools.toolkit import refund
+
+REMINDERS = 1  # after this many detours, we stop asking, and a "yes" only brings the quote back
+DETOURS = 3  # after this many, the task is forgotten
+LONGEST_SAID = 2000
+
+_LIKELY_STATUSES = {
+    "cancel": ("processing",),
+    "not_received": ("shipped", "delivered"),
+    None: ("processing", "shipped", "delivered"),
+}
+
+
+def advance(turn: Turn, task: Task, agreed: bool = False) -> None:
+    """Takes the task as far as it can go. `agreed` says that the customer answered yes to its quote."""
+    task["detours"] = 0
+    if not (order := collect(turn, task)):
+        return
+    if not (quote := check(turn, task, order)):
+        return
+    if agreed and _still_stands(turn, task, quote):
+        execute(turn, task, order)
+    else:
+        confirm(turn, task, quote)
+
+
+def collect(turn: Turn, task: Task) -> Order | None:
+    """Fills in the order and its items, from all that the customer has said."""
+    said = f"{task.pop('said', '')}. {turn.folded}".strip(". ")[-LONGEST_SAID:]
+    order = shop().order(turn.caller.customer_id, task["order_id"]) if "order_id" in task else None
+    if order is None:
+        statuses = _LIKELY_STATUSES.get(task.get("reason"), ("delivered",))
+        order = choose_order(turn, "refunds", lambda order: order.status in statuses)
+    if order is None:
+        task["said"] = said
+        if not turn.work.get("asked"):
+            finish(turn, task)
+        return None
+    task["order_id"] = discuss(turn, order).id
+    if "reason" not in task and "complaint" in turn.memory:
+        task["reason"] = turn.memory["complaint"]
+    if items := pick_items(said, order, task.get("items", {})):
+        task["items"] = items
+    elif patterns.SOME_ITEM.search(said):
+        task["partial"] = True
+    return order
+
+
+def check(turn: Turn, task: Task, order: Order) -> Quote | None:
+    """Asks the policy. None once the customer has been asked for more, or told why not."""
+    earlier = refunds_of(turn, order.id)
+    with step("tool", "quote"):
+        quote = refunds.quote(order, task.get("reason"), task.get("items", {}))
+    if not isinstance(quote, Refusal):
+        partial = task.get("partial") or task.get("reason") == "missing_item"
+        if partial and "items" not in task and len(quote["items"]) > 1:
+            _ask(turn, "items", order)
+            return None
+        return quote
+    if quote.rule == "needs_reason":
+        _ask(turn, "reason", order, "buttons.reason")
+    else:
+        finish(turn, task)
+        _explain(turn, quote.rule, order, earlier)
+    return None
+
+
+def confirm(turn: Turn, task: Task, quote: Quote) -> None:
+    task["quote"], task["quoted_at"] = quote, time.time()
+    turn.say(
+        f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"])
+    )
+    if quote["hold"]:
+        turn.add("refund.quote.held")
+    turn.add("refund.confirm")
+    verb = "cancel" if quote["reason"] == "cancel" or quote["action"] == "cancel" else quote["action"]
+    echo = f"{verb} {quote['order_id']} {quote['description']} {format_money(quote['amount'], quote['currency'])}"
+    direct = len(turn.reply["parts"]) == 1
+    turn.ask(Asked(route="refunds", question="confirm", echo=echo, direct=direct), "buttons.confirm")
+
+
+def execute(turn: Turn, task: Task, order: Order) -> None:
+    quote = turn.caller.confirmed = task["quote"]
+    try:
+        with step("tool", refund.name):
+            outcome = refund.invoke(
+                {"order_id": order.id, "reason": quote["reason"], "items": quote["items"]}
+            )
+    except QuoteChanged:
+        turn.say("refund.changed")
+        return advance(turn, task)
+    finally:
+        turn.caller.confirmed = None
+    finish(turn, task)
+    return turn.tell_status(outcome)
+
+
+def finish(turn: Turn, task: Task) -> None:
+    turn.memory["tasks"] = [other for other in turn.memory.get("tasks", []) if other is not task]
+
+
+def come_back(turn: Turn) -> None:
+    """Ends every turn. Takes up the next task, or an interrupted one, unless the reply already asks something."""
+    if turn.work.get("asked", {}).get("route") == "refunds":
+        return
+    for task in list(turn.memory.get("tasks", [])):
+        waited = "detours" in task
+        task["detours"] = detours = task.get("detours", 0) + 1
+        if detours > DETOURS:
+            finish(turn, task)
+        elif detours <= REMINDERS and not turn.work.get("asked"):
+            if waited and not turn.missed:
+                turn.say("refund.reminder")
+            advance(turn.without_request(), task)
+            task["detours"] = detours if waited else 0
+
+
+def _still_stands(turn: Turn, task: Task, fresh: Quote) -> bool:
+    """Whether the quote that the customer saw is recent, and still what they ask for and are owed."""
+    seen = task.get("quote")
+    if seen and time.time() - task["quoted_at"] > policy().confirmation_minutes * 60:
+        turn.say("refund.stale")
+        return False
+    terms = ("order_id", "action", "reason", "items", "amount")
+    return seen is not None and all(seen.get(term) == fresh.get(term) for term in terms)
+
+
+def _ask(turn: Turn, question: str, order: Order, buttons: str | None = None) -> None:
+    if turn.answering == question and turn.request["text"]:
+        turn.say("chat.unclear")
+        if turn.miss():
+            return
+    turn.say(f"refund.ask.{question}", order=order)
+    turn.ask(Asked(route="refunds", question=question), buttons)
+
+
+def _explain(turn: Turn, rule: str, order: Order, earlier: list[Refund]) -> None:
+    if rule in ("already_refunded", "cancelled") and earlier:
+        for row in earlier[:3]:
+            turn.tell_status(row)
+        if earlier[0].status == "rejected":
+            turn.offer_person()
+        return
+    if rule == "in_transit":
+        describe(turn, order)
+    turn.say(f"refusal.{rule}", order=order)
+    if rule == "exchange":
+        pass_to_staff(turn)
+    elif rule in ("too_late", "charged_once"):
+        turn.offer_person()

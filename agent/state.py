@@ -1,0 +1,79 @@
+"""What a thread keeps. All of it is plain data, which any checkpointer can store."""
+
+from typing import Annotated, Any, TypedDict
+
+from langchain_core.messages import AnyMessage
+from langgraph.graph import add_messages
+
+from rules.engine import Decisions
+from rules.message import Asked
+from rules.policy import Reason
+from tools.refunds import Quote
+
+
+class Task(TypedDict, total=False):
+    """A refund in the making."""
+
+    order_id: str
+    reason: Reason
+    items: dict[str, int]
+    partial: bool  # it is about some of the items, and we do not know which
+    said: str  # what the customer wrote before we knew the order, which may name its items
+    quote: Quote
+    quoted_at: float
+    detours: int  # turns spent on other things since the customer last spoke of it
+
+
+class Memory(TypedDict, total=False):
+    customer_id: str
+    asked: Asked
+    tasks: list[Task]  # the first is the one in hand
+    focus: str  # the order under discussion
+    complaint: Reason  # what the customer said was wrong with it
+    last_route: str
+    misses: int  # turns in a row that got nowhere
+
+
+class Request(TypedDict):
+    """One thing that a message asks for."""
+
+    text: str
+    route: str
+    decisions: Decisions
+    order_ids: list[str]  # the customer's own orders that it may mean
+
+
+class Reply(TypedDict):
+    parts: list[str]
+    buttons: list[str]
+    cards: list[dict[str, Any]]
+    sources: list[dict[str, str]]
+    refund_ids: list[int]  # those whose status it gives
+
+
+class Work(TypedDict, total=False):
+    """The turn in progress. Triage starts it afresh."""
+
+    requests: list[Request]  # those still to handle
+    problem: str  # the reply for a message that cannot be read
+    with_staff: bool
+    asked: Asked  # the question that the reply will end with
+    reply: Reply
+
+
+class Input(TypedDict):
+    messages: Annotated[list[AnyMessage], add_messages]
+
+
+class Output(Input, total=False):
+    decisions: dict[str, Any]
+    history: dict[str, Any]  # route, steps and summary
+
+
+class State(Output, total=False):
+    memory: Memory
+    work: Work
+
+
+class Context(TypedDict, total=False):
+    customer_id: str  # honoured in-process and for staff; on a server, a customer is who their token says

@@ -1,0 +1,143 @@
+"""Which order a text means, among the customer's own: by id, by product, or by position. Texts are folded."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rules import patterns
+from rules.orders import Item, Order
+from rules.settings import RULES_DIR
+from rules.text import fold, words_of
+
+_GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
+_SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
+_ID_LIKE = re.compile(
+    r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])"
+)
+_POSITIONS = [
+    (
+        patterns.any_of(
+            f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"
+        ),
+        place,
+    )
+    for words, place in patterns.POSITIONS.items()
+]
+_NOT_PRODUCTS = patterns.words("a and for in of the with to order set pack one it new card money return last")
+_CONTEXT = 40  # characters looked at beside a number
+
+
+def own_ids(text: str, orders: Sequence[Order]) -> list[str]:
+    """The ids of `orders` that the text names, in the order in which it names them."""
+    found = []
+    for order in orders:
+        key, finder = _id_finder(order.id)
+        for match in finder.finditer(text) if key in text else ():
+            if _is_labelled(text, match) or (len(match[0]) > 2 and not _is_other_number(text, match)):
+                found.append((match.start(), order.id))
+                break
+    return [id_ for _, id_ in sorted(found)]
+
+
+def unknown_id(text: str, expected: bool) -> str | None:
+    """Something labelled as an order number. If we just asked for one, it needs no label."""
+    for match in _ID_LIKE.finditer(text):
+        if (expected or _is_labelled(text, match)) and not _is_other_number(text, match):
+            return match[0].upper()
+    return None
+
+
+def by_position(text: str, orders: Sequence[Order], listed: Sequence[str]) -> str | None:
+    """Reads "the second one" against the list that we showed, and "my last order" against the dates."""
+    if listed:
+        places = (place for pattern, place in _POSITIONS if pattern.search(text))
+        place = int(text) - 1 if text in ("1", "2", "3", "4", "5") else next(places, None)
+        if place is not None and place < len(listed):
+            return listed[place]
+    if orders and patterns.NEWEST.search(text):
+        return orders[0].id
+    return orders[-1].id if orders and patterns.OLDEST.search(text) else None
+
+
+def by_product(text: str, orders: Sequence[Order]) -> list[str]:
+    """The ids of the orders that best cover the products named."""
+    named = named_items(text, [item for order in orders for item in order.items])
+    counts = {
+        order.id: len({item.name for item in order.items if item in named}) for order in orders if named
+    }
+    return [id_ for id_, count in counts.items() if count == max(counts.values())]
+
+
+def named_items(text: str, items: Iterable[Item]) -> list[Item]:
+    """Items named by their main noun ("lamp"), or by another word after "the" or "my" ("my espresso")."""
+    said = stems(text)
+    present = set(said)
+    hits = []
+    for item in items:
+        noun, name = name_stems(item.name)
+        if shared := name & present:
+            owned = any(
+                word in shared and before in ("the", "my")
+                for before, word in zip(said, said[1:], strict=False)
+            )
+            if noun in shared or len(shared) > 1 or owned or len(said) == 1:
+                hits.append((item, shared))
+    # "The desk lamp" is not also the floor lamp.
+    return [item for item, shared in hits if not any(shared < other for _, other in hits)]
+
+
+def stems(text: str) -> list[str]:
+    return [_stem(word) for word in words_of(text)]
+
+
+@lru_cache(maxsize=4096)
+def name_stems(name: str) -> tuple[str, frozenset[str]]:
+    """A product's main noun, and all of its words. In "Light bulb, warm white" the noun is "bulb"."""
+
+    def telling(text: str) -> list[str]:
+        return [
+            word for word in stems(text) if word not in _NOT_PRODUCTS and len(word) > 1 and not word.isdigit()
+        ]
+
+    title = telling(re.split(r"[,(/]| - | for | with ", fold(name))[0])
+    return (title[-1] if title else ""), frozenset(telling(fold(name)))
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str:
+    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
+        word = (
+            re.sub(r"ies$", "y", word)
+            if word.endswith("ies")
+            else re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)
+        )
+    word = re.sub(r"ie$", "y", word)
+    return _SYNONYMS.get(word, word)
+
+
+@lru_cache(maxsize=4096)
+def _id_finder(order_id: str) -> tuple[str, re.Pattern[str]]:
+    """A piece of the id to look for first, and a pattern that forgives a dropped prefix or separator."""
+    parts = re.findall(r"[^\W\d_]+|\d+", fold(order_id)) or [fold(order_id)]
+    pieces = [re.escape(part) for part in parts]
+    if len(parts) == 2 and parts[1].isdigit() and len(parts[1]) >= 4:
+        pieces = [f"(?:{pieces[0]}[\\W_]?)?{pieces[1]}"]
+    joined = r"[\W_]?".join(pieces)
+    return max(parts, key=lambda part: (part.isdigit(), len(part))), re.compile(
+        rf"(?<![a-z0-9]){joined}(?![a-z0-9])"
+    )
+
+
+def _is_labelled(text: str, match: re.Match[str]) -> bool:
+    alone = len(text) - len(match[0]) < 3 and len(match[0]) > 1
+    before = text[max(0, match.start() - _CONTEXT) : match.start()]
+    return (alone or bool(patterns.BEFORE_ORDER_ID.search(before))) and not patterns.AFTER_OTHER_NUMBER.match(
+        text, match.end()
+    )
+
+
+def _is_other_number(text: str, match: re.Match[str]) -> bool:
+    before = text[max(0, match.start() - _CONTEXT) : match.start()]
+    return bool(
+        patterns.BEFORE_OTHER_NUMBER.search(before) or patterns.AFTER_OTHER_NUMBER.match(text, match.end())
+    )

@@ -1,0 +1,218 @@
+"""The phrases that rules look for, in lower case and without apostrophes. Edit them freely.
+
+A match is taken as certain, so keep them precise, and leave what is doubtful to the examples.
+"""
+
+import re
+
+
+def any_of(*alternatives: str) -> re.Pattern[str]:
+    """Matches any alternative as whole words. Spaces are literal, and `~` skips up to three words."""
+    either = "|".join(alternatives).replace(" ~ ", r" (?:\S+ ){0,3}")
+    return re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Answers to our own question. A "yes" can pay, so every other word in it must be POLITE or YES_FILLER.
+YES = any_of(
+    "y|ye+s+|yeah?|yea+|yep+|yup|ya|yah|yse|aye|sure|confirm(?:ed)?|correct|absolutely|definitely|agreed?",
+    "go ahead|go for it|go on|do it|do that|please do|proceed|of course|(?:sounds|looks) (?:good|right|fine)",
+    "thats (?:right|fine|it)|that works|i accept|s[ií]|ja|oui|sim|haan|はい|👍",
+)
+OK = any_of("ok(?:ay)?|k+|fine|alright|all right|great|perfect|good|cool")
+NO = any_of(
+    "no+|nope|nah|n|nein|non|いいえ|never ?mind|nvm|stop|abort|not (?:now|anymore|any more|today|needed)",
+    "forget (?:about )?(?:it|that|the \\w+)|(?:leave|drop|skip|keep) (?:it|that|them)|scratch that",
+    "(?:dont|do not)(?: (?:bother|worry|do|refund|cancel|return|go ahead|proceed))?|changed my mind",
+    "cancel (?:that|(?:the|my|this) (?:refund|return|request))",
+)
+KEEPS_IT = any_of("(?:ill|i will|id rather|going to|gonna|want to|decided to) (?:just )?keep (?:it|them)")
+RETRACTION = re.compile(
+    r"(?:[.,;!-]|actually|wait|no) +(?:dont(?: bother| do (?:it|that))?|do not|never ?mind|nvm|forget (?:it|that)"
+    r"|scratch that|leave it|(?:ill|i will) keep (?:it|them))\W*$"
+)
+WAIT = any_of(
+    "wait|hold on|hang on|not yet|(?:one|a|just a) (?:sec|second|moment|minute|min)|let me (?:think|check|see)",
+    "hm+|not sure|maybe|later",
+)
+HOW_LONG = any_of(
+    "how (?:long|soon|fast|quickly|many days) ~ (?:it|that|this|refund|money|take)|how long\\W*$",
+    "when ~ (?:get|see|have|receive) ~ (?:money|refund|it back)|when ~ (?:money|refund)",
+    "(?:where|how) (?:does|will|would|do) ~ (?:money|refund|paid|refunded)|(?:to|on|onto) my (?:\\w+ )?card",
+)
+POLITE = words(
+    """please pls plz thanks thank thx ty you u cheers kindly hi hello hey sorry oh ah well so then now just
+    actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir"""
+)
+YES_FILLER = words(
+    """i id ill im it its that thats this them the a my me is be would will want like to do go ahead and all
+    both order refund refunded money back give get send process open start can lets hurry up on with said told
+    obviously finally sure right one whole thing done away quickly amount full sounds works what need am"""
+)
+NO_FILLER = words(
+    """i id ill im ive it its that thats this them the a my is will want need to do go ahead order refund
+    return all after anymore any more fine ok okay good wait about cancel anything thing person one whole"""
+)
+
+# Words that may surround a bare reference to an order, as in "and what about the other one?".
+FRAGMENT_FILLER = words(
+    """and also too what how about the my order orders number no nr id one ones it its is was that this with i
+    mean meant ok okay yes from of think a other another both all them as instead not"""
+)
+REQUEST_FILLER = FRAGMENT_FILLER | words(
+    "refund refunded return send money back want need id like would can could get give me to for on but only"
+)
+QUESTION = re.compile(
+    r"\?|^(?:(?:and|but|also|so|wait|ok|btw|first|hmm|sorry)\W+)*"
+    r"(?:what|whats|how|when|where|wheres|why|who|which|do (?:you|i)|does|(?:can|could|will|would) (?:i|you)|is|are)\b"
+)
+HYPOTHETICAL = any_of("policy|policies|if|in case|in general|usually|normally|thinking (?:of|about) buying")
+NEGATED = re.compile(
+    r"\b(?:no|not|dont|never|without|isnt|wasnt|arent|didnt|nothing|instead of|rather than)"
+    r"(?: (?:want|need|needed|asking|ask|looking|after|for|to|a|an|any|the|my|it|its|is|was|be|really|even"
+    r"|actually|you|speak|talk|with))* $"
+)
+
+_PERSON = (
+    "(?:(?:a|an|the|your|ur|some|one of your) )?(?:(?:real|live|actual|human|customer|service|care|support) )*"
+    "(?:human|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|staff)"
+)
+HUMAN = any_of(
+    f"(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
+    f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
+    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
+    f"(?:^|[.,!] )(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
+    "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
+)
+_GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
+TRACKING = any_of(
+    f"(?:wheres|where (?:is|are)|track|status of) my {_GOODS}|^(?:{_GOODS} status|track {_GOODS})\\W*$"
+)
+REFUND = any_of(
+    "(?:i (?:want|need)|id like|i would like|give me) (?:a (?:full )?refund|my money back)",
+    f"(?:cancel|refund|return) my {_GOODS}|^(?:refund|return)(?: please)?\\W*$",
+)
+# Looser, for a message that is about one of the customer's own orders.
+TRACKING_OF_IT = any_of(
+    "wheres?|track(?:ing)?|status|eta|carrier|courier|(?:has|have|is|did|was) ~ (?:ship|shipped|sent|dispatched)",
+    "when ~ (?:arrive|arriving|come|coming|here|delivered|ship|due|get it)",
+)
+NOT_TRACKING = any_of(
+    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address"
+)
+REFUND_OF_IT = any_of("refund(?:ed)?|money back|return|cancel|exchange|send ~ back|reimburse")
+ANY_NEWS = any_of(
+    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been) approved"
+)
+
+# Tried in this order.
+REASONS = {
+    "status": any_of(
+        "(?:wheres|where is|status of|update on|news on|happen\\w+ (?:to|with)|check on) (?:my|the) (?:refund|return|money)",
+        "(?:refund|return) status|(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|processed|done)",
+    ),
+    "double_charge": any_of(
+        "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|double)",
+        "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
+    ),
+    "exchange": any_of("exchange|swap|replacement|replace"),
+    "not_received": any_of(
+        "never (?:came|arrived|got|received|showed|turned up|delivered)|nothing (?:came|arrived)|stolen",
+        "(?:hasnt|havent|didnt|not) (?:arrived?|come|turn(?:ed)? up|show(?:n|ed)? up)(?! with)",
+        "(?:havent|didnt|not) (?:got|get|received?) (?:it|them|anything)|(?:says|marked|shows) ~ delivered",
+    ),
+    "damaged": any_of(
+        "(?<!i )broke|broken|damaged?|cracked|smashed|shattered|defective|faulty|leak(?:s|ing|ed)|torn|ripped",
+        "dented|scratched|stained|crushed|busted|in pieces|stopped working",
+        "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:work(?:ing)?(?! for)|turn on|switch on|charge)",
+    ),
+    "unwanted": any_of(
+        "changed? (?:of |my )?mind|no longer (?:want|need)\\w*|(?:dont|do not) (?:want|need|like) (?:it|them|the)",
+        "(?:doesnt|dont|does not|do not) fit|too (?:big|small|large|tight|loose)|unwanted",
+        "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
+    ),
+    "wrong_item": any_of(
+        "wrong (?:item|product|thing)s?|(?:sent|got|received) ~ wrong|not what i ordered|not as described"
+    ),
+    "missing_item": any_of(
+        "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|(?:wasnt|not|werent) in the box"
+    ),
+    "cancel": any_of("cancel"),
+}
+
+# Which order, and which of its items.
+BEFORE_ORDER_ID = re.compile(
+    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where is|wheres|pedido|bestellung|commande|ordine)\b"
+    r"|注文|订单)(?:\W|number|no|nr|id|is|番号|nummer|n[uú]mero)*$"
+)
+BEFORE_OTHER_NUMBER = re.compile(
+    r"(?:[$€£¥+]|\d[-./]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat|unit|box"
+    r"|room|rs|ending(?: in)?)\b[ .:#]*(?:is )?)$"
+)
+AFTER_OTHER_NUMBER = re.compile(
+    r"[-./,:]\d| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
+    r"| (?:\w+ ){1,2}(?:st|street|rd|road|ave|avenue|lane|drive|blvd)\b"
+)
+POSITIONS = {
+    "first|1st|top": 0,
+    "second|2nd": 1,
+    "third|3rd": 2,
+    "fourth|4th": 3,
+    "fifth|5th": 4,
+    "last|bottom": -1,
+}
+NEWEST = any_of(
+    "(?:last|latest|newest|most recent|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$"
+)
+OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
+ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|item|package|parcel)|wrong order")
+EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|^all\\W*$")
+AN_ORDER = any_of(f"(?:my|an) {_GOODS}")
+IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|tracking|carrier|courier)|tracking")
+EVERYTHING = any_of(
+    "everything|(?:whole|entire|full) (?:order|thing|lot)|all of it|both|^all(?: of them)?\\W*$"
+)
+SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
+AS_WELL = any_of("too|also|as well|add|plus|^and")
+ONLY = any_of("only|just")
+CORRECTION = any_of(
+    "only|just (?:one|two|\\d)|everything|whole|all|both|of them|make it|^(?:yes|yeah|no|\\d\\d?|one|two)"
+)
+LEFT_OUT = any_of(
+    "(?:is|are|was|were|works?|looks?|came|arrived) (?:\\w+ )?(?<!not )(?:fine|ok|okay|good|great|perfect|intact)",
+    "keep|keeping|except|(?:not|without|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
+)
+COUNTS = {
+    "a": 1,
+    "one": 1,
+    "single": 1,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "seven": 7,
+    "eight": 8,
+}
+NEXT_REQUEST = re.compile(
+    r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)"
+    r"|\b(?:and|then|plus) (?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)"
+)
+
+CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
+SMALL_TALK = {
+    "thanks": any_of("thanks?|thank (?:you|u)|thx|ty|cheers|appreciated?"),
+    "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing else"),
+    "greeting": any_of("hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help|what can you do"),
+}
+SMALL_TALK_FILLER = words("there a lot the your help i me need can ok okay great perfect no all is anyone it")
+# Two different ones mean another language, which the English model and replies should leave to the LLM.
+FOREIGN = words(
+    """el los las mi mis pedido donde dónde está esta quiero quisiera por favor que qué una un del hola puedo
+    reembolso cuando cuándo llegó ist meine mein wo ich das und nicht bitte bestellung möchte der eine wann habe
+    je est où ma mon commande le la les une pas bonjour veux il mio ordine dove vorrei meu onde quero não
+    mijn waar het ik bestelling niet de para"""
+)

@@ -1,0 +1,90 @@
+"""The record of conversations outside the graph: turns, and the notices that wait for a customer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from tools.database import locked, reading, writing
+from tools.schema import deliveries, erasures, notices, refunds, tickets, turns
+
+LONGEST_TRANSCRIPT = 200
+
+# A refund's outcome follows the customer to any conversation; a staff reply stays in its own.
+_UNTOLD = (
+    select(notices)
+    .where(notices.c.customer_id == bindparam("customer_id"), ~notices.c.told)
+    .where(notices.c.refund_id.is_not(None) | (notices.c.conversation_id == bindparam("conversation_id")))
+    .order_by(notices.c.id)
+)
+_LOG_TURN = turns.insert()
+
+
+@dataclass(frozen=True)
+class Line:
+    at: datetime
+    speaker: Literal["customer", "bot", "staff"]
+    text: str
+
+
+def untold(customer_id: str, conversation_id: str) -> list[Row[Any]]:
+    """The notices that no turn has put into a thread yet."""
+    with reading() as connection:
+        return _untold(connection, customer_id, conversation_id)
+
+
+def close_turn(**turn: Any) -> list[Row[Any]]:
+    """Logs a turn, and returns the notices that it must now tell."""
+    with writing() as connection:
+        connection.execute(_LOG_TURN, turn)
+        news = _untold(connection, turn["customer_id"], turn["conversation_id"])
+        if news:
+            connection.execute(notices.update().where(notices.c.id.in_(n.id for n in news)).values(told=True))
+        return news
+
+
+def transcript(customer_id: str, conversation_id: str) -> list[Line]:
+    """The latest `LONGEST_TRANSCRIPT` turns, with staff replies, oldest first."""
+    lines = []
+    with reading() as connection:
+        for table in (turns, notices):
+            own = table.c.customer_id == customer_id, table.c.conversation_id == conversation_id
+            latest = select(table).where(*own).order_by(table.c.id.desc()).limit(LONGEST_TRANSCRIPT)
+            for row in connection.execute(latest):
+                if table is turns:
+                    lines += [
+                        Line(row.created_at, "customer", row.text),
+                        Line(row.created_at, "bot", row.reply),
+                    ]
+                else:
+                    lines.append(Line(row.created_at, "staff", row.text))
+    return sorted((line for line in lines if line.text), key=lambda line: line.at)
+
+
+def forget(customer_id: str) -> int:
+    """Erases what a customer wrote and was told, and keeps the amounts. Returns the rows erased."""
+    with locked() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA secure_delete = ON")
+        connection.execute(refunds.update().where(refunds.c.customer_id == customer_id).values(note=None))
+        threads = select(turns.c.conversation_id).where(turns.c.customer_id == customer_id).distinct()
+        connection.execute(erasures.insert().from_select(["conversation_id"], threads))
+        erase = (
+            t.delete().where(t.c.customer_id == customer_id) for t in (turns, tickets, notices, deliveries)
+        )
+        return sum(connection.execute(statement).rowcount for statement in erase)
+
+
+def threads_to_erase() -> list[str]:
+    with reading() as connection:
+        return list(connection.scalars(select(erasures.c.conversation_id).limit(100)))
+
+
+def thread_erased(conversation_id: str) -> None:
+    with writing() as connection:
+        connection.execute(erasures.delete().where(erasures.c.conversation_id == conversation_id))
+
+
+def _untold(connection: Connection, customer_id: str, conversation_id: str) -> list[Row[Any]]:
+    return list(connection.execute(_UNTOLD, {"customer_id": customer_id, "conversation_id": conversation_id}))
