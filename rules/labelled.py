@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from rules.errors import InputError
 from rules.tables import Row, read_table
 
 # Where a file has several of these columns, the earliest in the list is used.
@@ -20,7 +21,10 @@ class Labelled:
 
 def read_labelled(path: Path | str) -> list[Labelled]:
     """A message may be empty, as a ticket with only a photo is. A label may not."""
-    return [_labelled(row) for row in read_table(Path(path), (TEXT, LABEL))]
+    rows = [_labelled(row) for row in read_table(Path(path), (TEXT, LABEL))]
+    if not any(row.text for row in rows):
+        raise InputError(f"Every message in {path} is empty. Name the column that holds them `text`.")
+    return rows
 
 
 def _labelled(row: Row) -> Labelled:

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from io import BufferedReader, FileIO, TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
+from unicodedata import normalize
 
 import chardet
 
 from rules.errors import InputError
 
 # With every code page allowed, one accent in an English file is often taken for another alphabet.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 SAMPLE_BYTES = 1 << 22
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 30
@@ -43,7 +44,10 @@ def read_table(path: Path, needs: Needs, progress: Callable[[int], None] | None 
     try:
         with BufferedReader(FileIO(path), SAMPLE_BYTES) as file:
             found = chardet.detect(file.peek(), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)
-            with TextIOWrapper(file, found["encoding"]) as lines:
+            encoding = (
+                "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+            )  # accents may come later
+            with TextIOWrapper(file, encoding) as lines:
                 head = list(islice(lines, HEADER_WITHIN_LINES))
                 is_json = "".join(head).lstrip().startswith("{")
                 rows = _json_rows(chain(head, lines)) if is_json else _csv_rows(head, lines, needs)
@@ -64,6 +68,11 @@ def _column_name(heading: str) -> str:
     return re.sub(r"[\W_]+", "_", heading.casefold()).strip("_")
 
 
+def _tidy(text: str) -> str:
+    """Text that looks the same becomes the same: accents are composed, and no-break spaces are spaces."""
+    return normalize("NFC", text).replace("\xa0", " ").strip()
+
+
 def _json_rows(lines: Iterable[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -79,7 +88,7 @@ def _json_rows(lines: Iterable[str]) -> Iterator[Row]:
 
 def _as_text(value: object) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return _tidy(value)
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
@@ -90,7 +99,7 @@ def _csv_rows(head: list[str], rest: Iterable[str], needs: Needs) -> Iterator[Ro
     line = above + 1
     try:
         for record in reader:
-            cells = [cell.strip() for cell in record]
+            cells = [cell and _tidy(cell) for cell in record]
             if any(cells[len(names) :]):
                 raise InputError(
                     f"Line {line} has more cells than the header. Put quotes around text with {separator!r}."
