@@ -39,9 +39,7 @@ async def authenticate(method: str, path: str, authorization: str | None) -> Aut
         role, name = holder
     else:
         raise Refused(401, "Send `Authorization: Bearer TOKEN`, with a token that has not expired.")
-    if not (
-        role == "staff" or _CHAT_CALLS.fullmatch(call) or (role == "demo" and _DEMO_CALLS.fullmatch(call))
-    ):
+    if not (role == "staff" or _CHAT_CALLS.fullmatch(call) or (role == "demo" and _DEMO_CALLS.fullmatch(call))):
         raise Refused(403, "Only staff may do that.")
     return {"identity": f"{role}:{name}", "permissions": [role]}
 
@@ -55,9 +53,7 @@ def is_staff(user: Any) -> bool:
 
 @auth.on
 async def staff_only(ctx: Auth.types.AuthContext, value: Any) -> bool:
-    reads_the_demo = (
-        "demo" in ctx.permissions and ctx.resource == "assistants" and ctx.action in ("read", "search")
-    )
+    reads_the_demo = "demo" in ctx.permissions and ctx.resource == "assistants" and ctx.action in ("read", "search")
     return is_staff(ctx.user) or reads_the_demo
 
 
@@ -85,9 +81,7 @@ async def own_words(ctx: Auth.types.AuthContext, value: Any) -> Any:
     steers = any(run.get(name) for name in _STEERING) or value.get("after_seconds")
     if steers or any(name.startswith(_STEERING_CONFIG) for name in config["configurable"]):
         raise Refused(403, "A run may only send a message.")
-    run["config"] = {
-        "configurable": config["configurable"]
-    }  # without a client's recursion_limit and the like
+    run["config"] = {"configurable": config["configurable"]}  # without a client's recursion_limit and the like
     run["input"] = {"messages": _as_text(run["input"])}
     caller = caller_for(ctx.user, None)
     if caller.metered and not await asyncio.to_thread(quotas.take_run, caller):
@@ -102,9 +96,7 @@ def _as_text(run_input: Any) -> list[dict[str, str]]:
     if not isinstance(messages, list) or not 0 < len(messages) <= MOST_MESSAGES:
         raise Refused(422, f'The input must be {{"messages": [...]}}, with 1 to {MOST_MESSAGES} messages.')
     # One character past the limit is enough for triage to tell the customer.
-    return [
-        {"role": "user", "content": sanitise(_text(m)[: settings().max_message_chars + 1])} for m in messages
-    ]
+    return [{"role": "user", "content": sanitise(_text(m)[: settings().max_message_chars + 1])} for m in messages]
 
 
 def _text(message: Any) -> str:

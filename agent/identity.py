@@ -34,14 +34,10 @@ def mint(subject: str, role: Role, hours: float = 12) -> str:
 
 def verify(token: str) -> Holder | None:
     try:
-        claims = jwt.decode(
-            token, _secret(), ["HS256"], {"require": ["exp", "sub", "role"]}, audience=AUDIENCE
-        )
+        claims = jwt.decode(token, _secret(), ["HS256"], {"require": ["exp", "sub", "role"]}, audience=AUDIENCE)
     except (jwt.InvalidTokenError, InputError):
         return None
-    return (
-        Holder(claims["role"], claims["sub"]) if claims["sub"] and claims["role"] in get_args(Role) else None
-    )
+    return Holder(claims["role"], claims["sub"]) if claims["sub"] and claims["role"] in get_args(Role) else None
 
 
 def caller_for(user: "BaseUser | None", named: object, conversation_id: str = "") -> Caller:
@@ -59,6 +55,4 @@ def caller_for(user: "BaseUser | None", named: object, conversation_id: str = ""
 def _secret() -> str:
     if secret := settings().auth_secret:
         return secret.get_secret_value()
-    raise InputError(
-        "Set AUTH_SECRET first, to 32 or more random characters, such as `openssl rand -hex 32` prints."
-    )
+    raise InputError("Set AUTH_SECRET first, to 32 or more random characters, such as `openssl rand -hex 32` prints.")

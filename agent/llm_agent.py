@@ -43,9 +43,7 @@ class Deadline:
 class Metered(AgentMiddleware[Any, Deadline]):
     """Puts each call in the turn's history, and holds the model to the turn's deadline."""
 
-    def wrap_model_call(
-        self, request: ModelRequest[Deadline], handler: Callable[[Any], ModelResponse[Any]]
-    ) -> Any:
+    def wrap_model_call(self, request: ModelRequest[Deadline], handler: Callable[[Any], ModelResponse[Any]]) -> Any:
         if (seconds := request.runtime.context.at - time.monotonic()) <= 0:
             raise TimeoutError
         with step("generation", settings().model, plane="llm"):
@@ -61,9 +59,7 @@ class Metered(AgentMiddleware[Any, Deadline]):
 def _agent() -> Any:
     limit = ModelCallLimitMiddleware(run_limit=CALLS_PER_DRAFT, exit_behavior="error")
     middleware: list[Any] = [limit, Metered()]
-    return create_agent(
-        chat_model(), TOOLS, middleware=middleware, context_schema=Deadline, checkpointer=False
-    )
+    return create_agent(chat_model(), TOOLS, middleware=middleware, context_schema=Deadline, checkpointer=False)
 
 
 def converse(turn: Turn) -> bool:
@@ -112,11 +108,12 @@ def _evidence(turn: Turn, messages: list[AnyMessage]) -> Evidence:
     results = [m for m in messages if isinstance(m, ToolMessage) and m.status == "success"]
     lists = [(m.name, json.loads(m.text)) for m in results if m.text.startswith("[")]
     earlier = turn.messages[-MESSAGES_SEEN:]
+    ticket = tickets.current(turn.caller.customer_id, turn.caller.conversation_id)
     return Evidence(
         passages=[entry for name, found in lists if name == search_help.name for entry in found],
         orders=[entry for name, found in lists if name != search_help.name for entry in found],
         refunds=ledger.of_customer(turn.caller.customer_id),
-        ticket=tickets.current(turn.caller.customer_id, turn.caller.conversation_id),
+        ticket_id=ticket.id if ticket else None,
         we_said=" ".join(message.text for message in earlier if message.type == "ai"),
         they_said=" ".join(message.text for message in earlier if message.type == "human"),
     )

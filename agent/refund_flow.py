@@ -87,9 +87,7 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
 
 def confirm(turn: Turn, task: Task, quote: Quote) -> None:
     task["quote"], task["quoted_at"] = quote, time.time()
-    turn.say(
-        f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"])
-    )
+    turn.say(f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"]))
     if quote["hold"]:
         turn.add("refund.quote.held")
     turn.add("refund.confirm")
@@ -103,9 +101,7 @@ def execute(turn: Turn, task: Task, order: Order) -> None:
     quote = turn.caller.confirmed = task["quote"]
     try:
         with step("tool", refund.name):
-            outcome = refund.invoke(
-                {"order_id": order.id, "reason": quote["reason"], "items": quote["items"]}
-            )
+            outcome = refund.invoke({"order_id": order.id, "reason": quote["reason"], "items": quote["items"]})
     except QuoteChanged:
         turn.say("refund.changed")
         return advance(turn, task)

@@ -85,15 +85,13 @@ def _turn(values: Any, subject: Any) -> bytes:
 
 
 def _seal(name: str, decision: Decision | dict[str, Any], turn: bytes) -> str:
-    return hmac.digest(
-        turn, ascii((name, decision.get("value"), decision.get("accepted"))).encode(), "sha256"
-    )[:12].hex()
+    return hmac.digest(turn, ascii((name, decision.get("value"), decision.get("accepted"))).encode(), "sha256")[
+        :12
+    ].hex()
 
 
 def _latest(values: Any) -> BaseMessage | None:
-    newest_first = (
-        convert_to_messages([message])[0] for message in reversed(_read(values, "messages") or [])
-    )
+    newest_first = (convert_to_messages([message])[0] for message in reversed(_read(values, "messages") or []))
     return next((message for message in newest_first if message.type == "human"), None)
 
 

@@ -18,9 +18,7 @@ def prepare() -> None:
         raise InputError(f"Refusing to start. {' '.join(found)}")
     if tracing_is_enabled():
         # A run's input is traced before any node can mask it.
-        langsmith.configure(
-            client=langsmith.Client(anonymizer=create_anonymizer(lambda text, _: sanitise(text)))
-        )
+        langsmith.configure(client=langsmith.Client(anonymizer=create_anonymizer(lambda text, _: sanitise(text))))
 
 
 def hazards(deployed: bool, auth_is_on: bool) -> list[str]:

@@ -26,9 +26,7 @@ def pick_items(text: str, order: Order, current: dict[str, int]) -> dict[str, in
         elif named:
             wanted |= named
             # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
-            if any(
-                p.search(clause) for p in (patterns.ONLY, patterns.REFUND_OF_IT, *patterns.REASONS.values())
-            ):
+            if any(p.search(clause) for p in (patterns.ONLY, patterns.REFUND_OF_IT, *patterns.REASONS.values())):
                 blamed |= named
     chosen = wanted if patterns.AS_WELL.search(text) else blamed or wanted
     if chosen and current and patterns.AS_WELL.search(text) and not patterns.ONLY.search(text):
@@ -36,9 +34,7 @@ def pick_items(text: str, order: Order, current: dict[str, int]) -> dict[str, in
     if not chosen and patterns.EVERYTHING.search(text):
         chosen = everything
     if left_out:
-        return {
-            id_: count for id_, count in (chosen or current or everything).items() if id_ not in left_out
-        } or None
+        return {id_: count for id_, count in (chosen or current or everything).items() if id_ not in left_out} or None
     if len(only := chosen or current or everything) == 1 and (count := _bare_count(text)):
         return dict.fromkeys(only, count)
     return chosen or None
@@ -57,17 +53,11 @@ def _count(clause: str, item: Item) -> int | None:
 
 def _bare_count(text: str) -> int | None:
     """A number with no name after it, as in "just one" or "2 of them are broken"."""
-    match = re.search(
-        r"\b(?:only|just|make it) (\w+)|(?<!the )\b(\w+) (?:of them|is|are|was|were)\b|^(\w+)$", text
-    )
+    match = re.search(r"\b(?:only|just|make it) (\w+)|(?<!the )\b(\w+) (?:of them|is|are|was|were)\b|^(\w+)$", text)
     word = match and (match[1] or match[2] or match[3])
     return _number(word) if word and word != "a" else None
 
 
 def _number(word: str) -> int | None:
     digits = word.removesuffix("x")
-    return (
-        int(digits)
-        if digits.isascii() and digits.isdigit() and len(digits) < 3
-        else patterns.COUNTS.get(word)
-    )
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 3 else patterns.COUNTS.get(word)

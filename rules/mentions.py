@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from rules import patterns
 from rules.orders import Item, Order
@@ -11,14 +12,10 @@ from rules.text import fold, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
 _SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
-_ID_LIKE = re.compile(
-    r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])"
-)
+_ID_LIKE = re.compile(r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])")
 _POSITIONS = [
     (
-        patterns.any_of(
-            f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"
-        ),
+        patterns.any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"),
         place,
     )
     for words, place in patterns.POSITIONS.items()
@@ -62,9 +59,7 @@ def by_position(text: str, orders: Sequence[Order], listed: Sequence[str]) -> st
 def by_product(text: str, orders: Sequence[Order]) -> list[str]:
     """The ids of the orders that best cover the products named."""
     named = named_items(text, [item for order in orders for item in order.items])
-    counts = {
-        order.id: len({item.name for item in order.items if item in named}) for order in orders if named
-    }
+    counts = {order.id: len({item.name for item in order.items if item in named}) for order in orders if named}
     return [id_ for id_, count in counts.items() if count == max(counts.values())]
 
 
@@ -76,10 +71,7 @@ def named_items(text: str, items: Iterable[Item]) -> list[Item]:
     for item in items:
         noun, name = name_stems(item.name)
         if shared := name & present:
-            owned = any(
-                word in shared and before in ("the", "my")
-                for before, word in zip(said, said[1:], strict=False)
-            )
+            owned = any(word in shared and before in ("the", "my") for before, word in pairwise(said))
             if noun in shared or len(shared) > 1 or owned or len(said) == 1:
                 hits.append((item, shared))
     # "The desk lamp" is not also the floor lamp.
@@ -95,9 +87,7 @@ def name_stems(name: str) -> tuple[str, frozenset[str]]:
     """A product's main noun, and all of its words. In "Light bulb, warm white" the noun is "bulb"."""
 
     def telling(text: str) -> list[str]:
-        return [
-            word for word in stems(text) if word not in _NOT_PRODUCTS and len(word) > 1 and not word.isdigit()
-        ]
+        return [word for word in stems(text) if word not in _NOT_PRODUCTS and len(word) > 1 and not word.isdigit()]
 
     title = telling(re.split(r"[,(/]| - | for | with ", fold(name))[0])
     return (title[-1] if title else ""), frozenset(telling(fold(name)))
@@ -107,9 +97,7 @@ def name_stems(name: str) -> tuple[str, frozenset[str]]:
 def _stem(word: str) -> str:
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
         word = (
-            re.sub(r"ies$", "y", word)
-            if word.endswith("ies")
-            else re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)
+            re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)
         )
     word = re.sub(r"ie$", "y", word)
     return _SYNONYMS.get(word, word)
@@ -123,9 +111,7 @@ def _id_finder(order_id: str) -> tuple[str, re.Pattern[str]]:
     if len(parts) == 2 and parts[1].isdigit() and len(parts[1]) >= 4:
         pieces = [f"(?:{pieces[0]}[\\W_]?)?{pieces[1]}"]
     joined = r"[\W_]?".join(pieces)
-    return max(parts, key=lambda part: (part.isdigit(), len(part))), re.compile(
-        rf"(?<![a-z0-9]){joined}(?![a-z0-9])"
-    )
+    return max(parts, key=lambda part: (part.isdigit(), len(part))), re.compile(rf"(?<![a-z0-9]){joined}(?![a-z0-9])")
 
 
 def _is_labelled(text: str, match: re.Match[str]) -> bool:
@@ -138,6 +124,4 @@ def _is_labelled(text: str, match: re.Match[str]) -> bool:
 
 def _is_other_number(text: str, match: re.Match[str]) -> bool:
     before = text[max(0, match.start() - _CONTEXT) : match.start()]
-    return bool(
-        patterns.BEFORE_OTHER_NUMBER.search(before) or patterns.AFTER_OTHER_NUMBER.match(text, match.end())
-    )
+    return bool(patterns.BEFORE_OTHER_NUMBER.search(before) or patterns.AFTER_OTHER_NUMBER.match(text, match.end()))

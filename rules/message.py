@@ -88,9 +88,7 @@ class Message:
     @cached_property
     def small_talk(self) -> str | None:
         kinds = patterns.SMALL_TALK.items()
-        return next(
-            (kind for kind, pattern in kinds if self.is_only(pattern, patterns.SMALL_TALK_FILLER)), None
-        )
+        return next((kind for kind, pattern in kinds if self.is_only(pattern, patterns.SMALL_TALK_FILLER)), None)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
         """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""

@@ -18,7 +18,7 @@ def words(text: str) -> frozenset[str]:
 
 # Answers to our own question. A "yes" can pay, so every other word in it must be POLITE or YES_FILLER.
 YES = any_of(
-    "y|ye+s+|yeah?|yea+|yep+|yup|ya|yah|yse|aye|sure|confirm(?:ed)?|correct|absolutely|definitely|agreed?",
+    "y|ye+s+|yeah(?! right)|yea+|yep+|yup|ya|yah|yse|aye|sure|(?<!ll )confirm(?:ed)?|correct|absolutely|definitely|agreed?",
     "go ahead|go for it|go on|do it|do that|please do|proceed|of course|(?:sounds|looks) (?:good|right|fine)",
     "thats (?:right|fine|it)|that works|i accept|s[ií]|ja|oui|sim|haan|はい|👍",
 )
@@ -88,9 +88,7 @@ HUMAN = any_of(
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
 _GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
-TRACKING = any_of(
-    f"(?:wheres|where (?:is|are)|track|status of) my {_GOODS}|^(?:{_GOODS} status|track {_GOODS})\\W*$"
-)
+TRACKING = any_of(f"(?:wheres|where (?:is|are)|track|status of) my {_GOODS}|^(?:{_GOODS} status|track {_GOODS})\\W*$")
 REFUND = any_of(
     "(?:i (?:want|need)|id like|i would like|give me) (?:a (?:full )?refund|my money back)",
     f"(?:cancel|refund|return) my {_GOODS}|^(?:refund|return)(?: please)?\\W*$",
@@ -100,9 +98,7 @@ TRACKING_OF_IT = any_of(
     "wheres?|track(?:ing)?|status|eta|carrier|courier|(?:has|have|is|did|was) ~ (?:ship|shipped|sent|dispatched)",
     "when ~ (?:arrive|arriving|come|coming|here|delivered|ship|due|get it)",
 )
-NOT_TRACKING = any_of(
-    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address"
-)
+NOT_TRACKING = any_of("buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address")
 REFUND_OF_IT = any_of("refund(?:ed)?|money back|return|cancel|exchange|send ~ back|reimburse")
 ANY_NEWS = any_of(
     "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been) approved"
@@ -164,17 +160,13 @@ POSITIONS = {
     "fifth|5th": 4,
     "last|bottom": -1,
 }
-NEWEST = any_of(
-    "(?:last|latest|newest|most recent|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$"
-)
+NEWEST = any_of("(?:last|latest|newest|most recent|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|item|package|parcel)|wrong order")
 EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|^all\\W*$")
 AN_ORDER = any_of(f"(?:my|an) {_GOODS}")
 IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|tracking|carrier|courier)|tracking")
-EVERYTHING = any_of(
-    "everything|(?:whole|entire|full) (?:order|thing|lot)|all of it|both|^all(?: of them)?\\W*$"
-)
+EVERYTHING = any_of("everything|(?:whole|entire|full) (?:order|thing|lot)|all of it|both|^all(?: of them)?\\W*$")
 SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
 AS_WELL = any_of("too|also|as well|add|plus|^and")
 ONLY = any_of("only|just")

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import product
 from typing import Any
 
-_CARD_LIKE = re.compile(
-    r"(?<![\w#-])(?:\d{13,19}|\d{4}([ .-])\d{4,6}\1\d{4,5}(?:\1\d{4})?(?:\1\d{3}(?!\d))?)(?!\d)"
-)
+_DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
+# How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
+_CARD_SHAPES = ([4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 4, 3], *([n] for n in range(13, 20)))
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _WORD = re.compile(r"[^\W_]+")
@@ -15,7 +16,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 def sanitise(text: str) -> str:
     """Masks card numbers, and drops the characters that a database or JSON cannot hold."""
-    return _CARD_LIKE.sub(_mask, _UNSTORABLE.sub("", text))
+    return _DIGIT_GROUPS.sub(_mask, _UNSTORABLE.sub("", text))
 
 
 def new_text(text: str) -> str:
@@ -40,15 +41,20 @@ def words_of(folded: str) -> list[str]:
 
 
 def _mask(match: re.Match[str]) -> str:
-    digits = [int(character) for character in match[0] if character.isdigit()]
-    # A security code typed straight after the number looks like its last group.
-    for card in (digits, digits[:16], digits[:15]):
-        luhn = sum(card[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in card[-2::-2])
-        if len(card) >= 13 and card[0] in range(2, 7) and luhn % 10 == 0:
-            return f"[card ending {''.join(map(str, card[-4:]))}]"
-        if not match[1]:
-            break
+    """Looks at every run of groups, as an order number or a security code may stand right beside the card's."""
+    groups = list(re.finditer(r"\d+", match[0]))
+    for start, shape in product(range(len(groups)), _CARD_SHAPES):
+        window = groups[start : start + len(shape)]
+        if [len(group[0]) for group in window] == shape and _is_card(number := "".join(g[0] for g in window)):
+            after = sanitise(match[0][window[-1].end() :])
+            return f"{match[0][: window[0].start()]}[card ending {number[-4:]}]{after}"
     return match[0]
+
+
+def _is_card(number: str) -> bool:
+    digits = [int(digit) for digit in number]
+    luhn = sum(digits[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
+    return 2 <= digits[0] <= 6 and luhn % 10 == 0
 
 
 @cache

@@ -25,11 +25,7 @@ def order(message: Message) -> dict[str, str] | None:
 
 @rules.rule(REASON.name)
 def reason(message: Message) -> str | None:
-    if (
-        message.reason is None
-        and message.last_route == "refunds"
-        and patterns.ANY_NEWS.search(message.folded)
-    ):
+    if message.reason is None and message.last_route == "refunds" and patterns.ANY_NEWS.search(message.folded):
         return "status"
     # A model would find a reason even in "the second one".
     says_nothing_more = _is_bare_reference(message, patterns.REQUEST_FILLER)
@@ -48,10 +44,8 @@ def answer(message: Message) -> str | None:
     if question == "reason" and message.reason == "unwanted" and "keep" not in message.words:
         return None  # "I changed my mind" is then a reason, not a withdrawal
     echo = message.asked.get("echo", "")
-    if "?" not in message.folded:
-        if message.is_only(
-            patterns.YES, patterns.YES_FILLER, f"{echo} ok okay fine great good perfect alright"
-        ):
+    if not message.is_question:
+        if message.is_only(patterns.YES, patterns.YES_FILLER, f"{echo} ok okay fine great good perfect alright"):
             return "yes"
         if message.is_only(patterns.OK, frozenset()):
             return "ok"
@@ -99,11 +93,7 @@ def says_it_outright(message: Message) -> str | None:
     if message.ids or about_it or (short and message.unknown_id):
         if message.says(patterns.REFUND_OF_IT) or message.reason not in (None, "not_received"):
             return "refunds"
-        if (
-            short
-            and message.says(patterns.TRACKING_OF_IT)
-            and not patterns.NOT_TRACKING.search(message.folded)
-        ):
+        if short and message.says(patterns.TRACKING_OF_IT) and not patterns.NOT_TRACKING.search(message.folded):
             return "tracking"
     plain = short and not message.reason and not message.says(patterns.REFUND_OF_IT)
     return "tracking" if plain and message.says(patterns.TRACKING) else None

@@ -42,12 +42,7 @@ class DevServer:
 @contextmanager
 def dev_server(folder, **settings):
     """Settings are named in lower case, as in `Settings`."""
-    env = (
-        os.environ
-        | QUIET
-        | {"GLINER_MODEL": "off"}
-        | {name.upper(): str(value) for name, value in settings.items()}
-    )
+    env = os.environ | QUIET | {"GLINER_MODEL": "off"} | {name.upper(): str(value) for name, value in settings.items()}
     config = json.loads((ROOT / "langgraph.json").read_text()) | {"dependencies": [str(ROOT)]}
     (folder / "langgraph.json").write_text(json.dumps(config))
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -61,9 +56,7 @@ def dev_server(folder, **settings):
         "--n-jobs-per-worker=20",
     ]
     with (folder / "server.log").open("w") as log:
-        process = subprocess.Popen(
-            command, cwd=folder, env=env, stdout=log, stderr=log, start_new_session=True
-        )
+        process = subprocess.Popen(command, cwd=folder, env=env, stdout=log, stderr=log, start_new_session=True)
     try:
         _wait_until_up(f"http://127.0.0.1:{port}", process, folder / "server.log")
         yield DevServer(folder, f"http://127.0.0.1:{port}", env)

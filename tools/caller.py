@@ -17,9 +17,7 @@ class Caller:
     signed_in: bool = True
     metered: bool = False  # on a server, where the quotas apply
     confirmed: "Quote | None" = None  # set only by the refund flow, on the customer's own "yes"
-    proposed: list[dict[str, Any]] = field(
-        default_factory=list
-    )  # refunds that the gate turned into questions
+    proposed: list[dict[str, Any]] = field(default_factory=list)  # refunds that the gate turned into questions
 
 
 _caller: ContextVar[Caller] = ContextVar("caller")

@@ -59,9 +59,7 @@ def hand_back(ticket_id: int) -> None:
 
 
 def _current(connection: Connection, customer_id: str, conversation_id: str) -> Row[Any] | None:
-    return connection.execute(
-        _CURRENT, {"customer_id": customer_id, "conversation_id": conversation_id}
-    ).first()
+    return connection.execute(_CURRENT, {"customer_id": customer_id, "conversation_id": conversation_id}).first()
 
 
 def _change(connection: Connection, ticket_id: int, **values: str) -> Row[Any]:

@@ -56,9 +56,7 @@ def _model() -> str:
 
     names = [provider.name for provider in providers()]
     if "classifier" not in names:
-        raise InputError(
-            "The encoder did not load. Connect to the model hub once, or set ENCODER to a folder."
-        )
+        raise InputError("The encoder did not load. Connect to the model hub once, or set ENCODER to a folder.")
     return " -> ".join(names)
 
 
@@ -67,9 +65,7 @@ def _help() -> str:
     from tools import help_centre
 
     help_centre.search("returns")
-    return str(
-        settings().help_dir or ("the demo articles" if settings().demo else "no articles; set HELP_DIR")
-    )
+    return str(settings().help_dir or ("the demo articles" if settings().demo else "no articles; set HELP_DIR"))
 
 
 def _llm() -> str:
@@ -82,9 +78,7 @@ def _llm() -> str:
     try:
         chat_model().invoke("Say OK.")
     except Exception as error:
-        raise InputError(
-            f"{type(error).__name__}. Check OPENAI_API_KEY, OPENAI_BASE_URL and MODEL."
-        ) from error
+        raise InputError(f"{type(error).__name__}. Check OPENAI_API_KEY, OPENAI_BASE_URL and MODEL.") from error
     return settings().model
 
 

@@ -59,17 +59,11 @@ def explain(message: str, customer: Customer = None) -> None:
     for step in state["history"]["steps"]:
         typer.secho(f"{step['name']} ({step['ms']:.2f} ms) {step.get('error', '')}", bold=True)
         for question, decision in step.get("answers", {}).items():
-            answer = (
-                f"{decision['value']}: {decision['status']}, {_decider(decision)}"
-                if decision
-                else "no answer"
-            )
+            answer = f"{decision['value']}: {decision['status']}, {_decider(decision)}" if decision else "no answer"
             typer.echo(f"  {question:12} {answer}")
     for request in state["work"]["requests"]:
         intent = request["decisions"]["intent"]
-        why = (
-            f"decided by {_decider(intent)}" if intent["accepted"] else "the default, as no provider was sure"
-        )
+        why = f"decided by {_decider(intent)}" if intent["accepted"] else "the default, as no provider was sure"
         typer.echo(f"Route: {request['route']}, {why}.")
     if problem := state["work"].get("problem"):
         typer.echo(f"The message cannot be read, and gets the reply {problem}.")
@@ -81,9 +75,7 @@ def draw(as_json: Annotated[bool, typer.Option("--json", help="JSON instead of M
     from agent.graph import graph
 
     drawing = graph.get_graph()
-    typer.echo(
-        json.dumps(drawing.to_json(), indent=2) if as_json else drawing.draw_mermaid(with_styles=False)
-    )
+    typer.echo(json.dumps(drawing.to_json(), indent=2) if as_json else drawing.draw_mermaid(with_styles=False))
 
 
 def _typed_lines() -> Iterator[str]:

@@ -22,9 +22,7 @@ def agent(turn: Turn) -> None:
         passage = None if message.is_foreign else help_centre.answer(message.text)
     if passage:
         return turn.cite(passage)
-    if turn.answering in ("order", "reason", "items", "confirm") and not (
-        message.is_question or message.is_foreign
-    ):
+    if turn.answering in ("order", "reason", "items", "confirm") and not (message.is_question or message.is_foreign):
         return _ask_again(turn)
     if not settings().llm_configured:
         return _admit_defeat(turn, "chat.no_answer")

@@ -38,12 +38,7 @@ def refunds(turn: Turn) -> None:
         return None
     confirming = turn.answering == "confirm"
     agreed = confirming and (answer == "yes" or (answer == "ok" and turn.memory["asked"]["direct"]))
-    if (
-        confirming
-        and task == before
-        and "?" in turn.folded
-        and (passage := help_centre.answer(turn.request["text"]))
-    ):
+    if confirming and task == before and "?" in turn.folded and (passage := help_centre.answer(turn.request["text"])):
         turn.cite(passage)
     return refund_flow.advance(turn, task, agreed)
 
@@ -58,9 +53,7 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
         elif named or patterns.ANOTHER.search(turn.folded):
             # A correction: the reason may carry over to the right order, but the items cannot.
             keeps_reason = (
-                "reason" in current
-                and not current.get("detours")
-                and not patterns.REFUND_OF_IT.search(turn.folded)
+                "reason" in current and not current.get("detours") and not patterns.REFUND_OF_IT.search(turn.folded)
             )
             current = tasks[0] = Task(reason=current["reason"]) if keeps_reason else Task()
     if current is None:

@@ -43,6 +43,4 @@ def _several(turn: Turn) -> list[Order]:
         if named or not patterns.EVERY_ORDER.search(turn.folded):
             return []
         named = turn.memory.get("asked", {}).get("options", [])
-    return [order for order in shop().orders(turn.caller.customer_id) if not named or order.id in named][
-        :LISTED
-    ]
+    return [order for order in shop().orders(turn.caller.customer_id) if not named or order.id in named][:LISTED]

@@ -98,9 +98,7 @@ def _request(message: Message, decisions: Decisions) -> Request:
     order_ids = message.order_ids
     if (found := accepted(decisions, ORDER)) and decisions[ORDER.name]["plane"] != "rule":
         # What a model extracts is a hint, and counts only if it leads to one of the customer's orders.
-        hint = Message(
-            f"order {found.get('order_id') or ''}, my {found.get('product') or ''}", message.orders
-        )
+        hint = Message(f"order {found.get('order_id') or ''}, my {found.get('product') or ''}", message.orders)
         order_ids = order_ids or hint.order_ids
     elif message.unknown_id:
         order_ids = [message.unknown_id]

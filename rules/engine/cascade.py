@@ -57,9 +57,7 @@ class Engine:
     def providers(self) -> Sequence[Provider]:
         return self._providers() if callable(self._providers) else self._providers
 
-    def decide(
-        self, subject: Any, questions: Sequence[Question], matters: Matters | None = None
-    ) -> Decisions:
+    def decide(self, subject: Any, questions: Sequence[Question], matters: Matters | None = None) -> Decisions:
         """Decides every question about `subject`: a text, or any object (see `text_of`).
 
         A provider is asked a question only if `matters` says so, given the decisions so far.
@@ -77,9 +75,7 @@ class Engine:
                 decisions |= _ask(provider, subject, still_open)
         return decisions
 
-    async def adecide(
-        self, subject: Any, questions: Sequence[Question], matters: Matters | None = None
-    ) -> Decisions:
+    async def adecide(self, subject: Any, questions: Sequence[Question], matters: Matters | None = None) -> Decisions:
         return await asyncio.to_thread(self.decide, subject, questions, matters)
 
 

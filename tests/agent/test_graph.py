@@ -1,0 +1,156 @@
+"""The graph in-process. Most conversations are data, in evals/data/conversations."""
+
+import asyncio
+import os
+import socket
+import subprocess
+
+import pytest
+
+from agent.graph import graph
+from rules.settings import settings
+from tests.chat import Chat, books
+from tests.dev_server import BIN
+from tools import conversations, tickets
+from tools.review import decide
+from tools.shops import shop
+
+
+def test_a_first_turn_needs_no_checkpointer_and_no_customer():
+    question = {"messages": [("user", "Where is my order?")]}
+    for state in (graph.invoke(question), asyncio.run(graph.ainvoke(question))):
+        assert set(state) == {"messages", "decisions", "history"}
+        assert "https://www.ups.com/track?tracknum=1Z999AA10123451001" in state["messages"][-1].text
+        assert state["decisions"]["intent"]["value"] == "tracking"
+        assert (state["history"]["summary"]["llm_calls"], state["history"]["summary"]["cost_usd"]) == (0, 0)
+
+
+def test_anothers_order_and_no_order_get_the_same_reply():
+    assert Chat().say("refund order 1007") == Chat().say("refund order 9999")
+
+
+def test_on_a_shops_own_data_nobody_is_signed_in_by_default(each_database):
+    assert "sign in" in Chat(customer=None).say("Where is order 1001?")
+
+
+def test_a_thread_forgets_its_quote_when_the_customer_changes():
+    chat = Chat()
+    chat.say("refund 1002, it's broken")
+    chat.run["context"] = {"customer_id": "demo-new"}
+    chat.say("yes")
+    assert books() == []
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("", "only read text"),
+        ([{"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}], "only read text"),
+        ("refund " * 150_000, "too long"),
+    ],
+    ids=["empty", "image", "1 MB"],
+)
+def test_an_unreadable_message_gets_a_clear_reply_and_loses_nothing(llm, content, expected):
+    chat = Chat()
+    assert expected in chat.say("refund the lamp, it's broken", content)
+    assert all(len(message.text) < 3000 for message in chat.state["messages"])
+    chat.say("yes")
+    assert (books(), llm.requests) == ([("1002", 4250, "paid")], [])
+
+
+def test_content_blocks_and_unstorable_characters_are_read_as_text(each_database):
+    assert "Order 1001" in Chat().say([{"type": "text", "text": "where is\x00 1001?"}])
+
+
+def test_a_request_at_the_end_of_3000_words_is_understood():
+    chat = Chat()
+    assert "1002" in chat.say(
+        "We had a lovely week at the seaside with the whole family. " * 250 + "Please refund order 1002"
+    )
+    assert chat.route == "refunds"
+
+
+@pytest.mark.parametrize(
+    "text", ["¿Dónde está mi pedido 1001?", "Wo ist meine Bestellung 1001?", "注文1001はどこですか"]
+)
+def test_in_another_language_the_number_is_found_and_the_llm_replies(llm, text):
+    llm.script = ["Un momento, por favor."]
+    chat = Chat()
+    assert chat.say(text) == "Un momento, por favor."
+    assert chat.state["decisions"]["order"]["value"] == {"order_id": "1001"}
+    assert "customer's language" in llm.requests[0]["messages"][0]["content"]
+
+
+def test_a_ticket_holds_the_conversation_and_staff_silence_the_bot(each_database):
+    chat = Chat()
+    chat.say("where is 1001", "my card is 4242 4242 4242 4242, let me talk to a person")
+    ticket = tickets.current("demo", chat.id)
+    said = [line.text for line in conversations.transcript("demo", chat.id) if line.speaker == "customer"]
+    assert said == ["where is 1001", ticket.subject]
+    assert "4242 4242" not in ticket.subject + str(chat.state)
+
+    tickets.reply(ticket.id, "How can I help?")
+    assert chat.say("refund 1002") == "How can I help?"
+    assert chat.say("hello?") == "hello?"
+    tickets.hand_back(ticket.id)
+    assert "Order 1001" in chat.say("where is 1001")
+
+
+def test_a_guest_is_asked_how_to_reach_them(configure, database_url):
+    configure(database_url=database_url)
+    chat = Chat(customer=None)
+    assert "e-mail" in chat.say("I want to talk to a human")
+    chat.say("sure, guest@example.com")
+    assert tickets.current(f"guest:{chat.id}", chat.id).contact == "guest@example.com"
+
+
+def test_a_reviews_outcome_is_told_once_in_whichever_thread_comes_next():
+    Chat().say("refund 1003, it's broken", "yes")
+    decide(1, "approve", "tester", amount=8000)
+    chat = Chat()
+    chat.say("hello", "thanks")
+    assert sum("$80.00" in message.text for message in chat.state["messages"]) == 1
+
+
+def test_forgetting_a_customer_keeps_the_amounts(each_database):
+    chat, other = Chat(), Chat("demo-new")
+    chat.say("refund the lamp, it's broken", "yes", "get me a human")
+    other.say("hello")
+    conversations.forget("demo")
+    assert (conversations.transcript("demo", chat.id), tickets.current("demo", chat.id)) == ([], None)
+    assert conversations.threads_to_erase() == [chat.id]
+    assert conversations.transcript("demo-new", other.id)
+    assert books() == [("1002", 4250, "paid")]
+
+
+def test_a_shop_that_is_down_costs_one_apology(monkeypatch):
+    chat = Chat()
+    chat.say("refund the lamp, it's broken")
+    with monkeypatch.context() as patch:
+        patch.setattr(shop(), "order", lambda *_: 1 / 0)
+        assert "try again" in chat.say("yes")
+    assert books() == []
+    chat.say("yes", "yes")
+    assert books() == [("1002", 4250, "paid")]
+
+
+def test_replies_follow_the_shops_locale_and_file(configure, tmp_path):
+    (tmp_path / "ours.yaml").write_text("refund.confirm: Einverstanden?")
+    configure(shop_locale="de-DE", replies_file=tmp_path / "ours.yaml")
+    reply = Chat().say("refund the lamp, it's broken")
+    assert "42,50\xa0$" in reply and reply.endswith("Einverstanden?")
+
+
+@pytest.mark.parametrize("cached", [True, False])
+def test_with_the_model_hub_unreachable(tmp_path, cached):
+    Chat().say("warm the cache up")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        env = os.environ | {"HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}", "GLINER_MODEL": "off"}
+        env |= {"DATA_DIR": str(settings().data_dir)} if cached else {"HF_HOME": str(tmp_path / "empty")}
+        said = "Where is my order?\nrefund the lamp, it's broken\nyes\nDo you sell hats?\n"
+        run = subprocess.run(
+            [BIN / "support-graph", "chat"], input=said, env=env, cwd=tmp_path, capture_output=True, text=True
+        )
+    assert "Order 1001" in run.stdout and "refunded $42.50" in run.stdout
+    assert run.stderr.count("Running without the local model") == (0 if cached else 1)
