@@ -1,5 +1,6 @@
 """A refund over several turns: collect, check, confirm, execute."""
 
+import re
 import time
 
 from agent.nodes.handoff import pass_to_staff
@@ -34,8 +35,10 @@ _LIKELY_STATUSES = {
 def advance(turn: Turn, task: Task, agreed: bool = False) -> None:
     """Takes the task as far as it can go. `agreed` says that the customer answered yes to its quote."""
     task["detours"] = 0
+    before = task.get("items"), task.get("order_id")
     if not (order := collect(turn, task)):
         return
+    turn.progressed = before != (task.get("items"), order.id)
     if not (quote := check(turn, task, order)):
         return
     if agreed and _still_stands(turn, task, quote):
@@ -86,11 +89,12 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
 
 
 def confirm(turn: Turn, task: Task, quote: Quote) -> None:
+    repeats = turn.answering == "confirm" and not turn.reply["parts"] and _same_terms(task.get("quote"), quote)
     task["quote"], task["quoted_at"] = quote, time.time()
     turn.say(f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"]))
     if quote["hold"]:
         turn.add("refund.quote.held")
-    turn.add("refund.confirm")
+    turn.add("refund.confirm_again" if repeats else "refund.confirm")
     verb = "cancel" if quote["reason"] == "cancel" or quote["action"] == "cancel" else quote["action"]
     echo = f"{verb} {quote['order_id']} {quote['description']} {format_money(quote['amount'], quote['currency'])}"
     direct = len(turn.reply["parts"]) == 1
@@ -119,6 +123,9 @@ def come_back(turn: Turn) -> None:
     """Ends every turn. Takes up the next task, or an interrupted one, unless the reply already asks something."""
     if turn.work.get("asked", {}).get("route") == "refunds":
         return
+    if turn.request["route"] != "refunds" and _withdraws(turn) and turn.memory.get("tasks"):
+        del turn.memory["tasks"][0]
+        turn.say("refund.dropped")
     for task in list(turn.memory.get("tasks", [])):
         waited = "detours" in task
         task["detours"] = detours = task.get("detours", 0) + 1
@@ -131,18 +138,28 @@ def come_back(turn: Turn) -> None:
             task["detours"] = detours if waited else 0
 
 
+def _withdraws(turn: Turn) -> bool:
+    """As in "No, forget the refund. Where are my shoes?"."""
+    leading_no = turn.answering == "confirm" and re.match(r"(?:no|nope|nah)\b[,.!]", turn.folded)
+    return bool(leading_no or patterns.WITHDRAWS.search(turn.folded))
+
+
 def _still_stands(turn: Turn, task: Task, fresh: Quote) -> bool:
     """Whether the quote that the customer saw is recent, and still what they ask for and are owed."""
     seen = task.get("quote")
     if seen and time.time() - task["quoted_at"] > policy().confirmation_minutes * 60:
         turn.say("refund.stale")
         return False
-    terms = ("order_id", "action", "reason", "items", "amount")
+    return _same_terms(seen, fresh)
+
+
+def _same_terms(seen: Quote | None, fresh: Quote) -> bool:
+    terms = ("order_id", "action", "items", "amount", "hold")
     return seen is not None and all(seen.get(term) == fresh.get(term) for term in terms)
 
 
 def _ask(turn: Turn, question: str, order: Order, buttons: str | None = None) -> None:
-    if turn.answering == question and turn.request["text"]:
+    if turn.answering == question and turn.request["text"] and not turn.progressed:
         turn.say("chat.unclear")
         if turn.miss():
             return

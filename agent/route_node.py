@@ -11,10 +11,12 @@ from langgraph.types import Command
 
 from agent import refund_flow
 from agent.news import as_messages
+from agent.nodes.agent import answer_side_questions
 from agent.state import Context, State
 from agent.turn import Turn, caller_of
 from rules.engine.history import History, history_of, recording
 from rules.errors import InputError
+from rules.message import ORDER_ROUTES
 from rules.questions import INTENT
 from tools import conversations, quotas
 from tools.caller import acting_for
@@ -33,6 +35,8 @@ def route_node(handle: Callable[[Turn], None]) -> Node:
         turn = Turn(caller_of(state, runtime), request, memory, work, state["messages"])
         with recording() as steps, acting_for(turn.caller):
             _guarded(handle, turn)
+            if request["route"] in ORDER_ROUTES:
+                _guarded(answer_side_questions, turn)
             if not work["requests"] and not work.get("with_staff"):
                 _guarded(refund_flow.come_back, turn)
         history = history_of(state["history"]["steps"] + steps)
@@ -71,6 +75,8 @@ def _remember(turn: Turn) -> None:
 def _close(turn: Turn, state: State, history: History) -> list[AIMessage]:
     """Logs the turn, and returns any news for the customer and then the reply."""
     caller, reply, summary = turn.caller, turn.reply, history["summary"]
+    if reply["asking"] is not None:
+        reply["parts"].append(reply["parts"].pop(reply["asking"]))
     text = "\n\n".join(reply["parts"])
     intent = state["decisions"][INTENT.name]
     if caller.metered and summary["llm_calls"]:

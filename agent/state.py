@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypedDict
 from langchain_core.messages import AnyMessage
 from langgraph.graph import add_messages
 
-from rules.engine import Decisions
 from rules.message import Asked
 from rules.policy import Reason
+from rules.requests import Request
 from tools.refunds import Quote
 
 
@@ -34,20 +34,12 @@ class Memory(TypedDict, total=False):
     misses: int  # turns in a row that got nowhere
 
 
-class Request(TypedDict):
-    """One thing that a message asks for."""
-
-    text: str
-    route: str
-    decisions: Decisions
-    order_ids: list[str]  # the customer's own orders that it may mean
-
-
 class Reply(TypedDict):
     parts: list[str]
     buttons: list[str]
     cards: list[dict[str, Any]]
     sources: list[dict[str, str]]
+    asking: int | None  # the part that asks a question, which goes last
     refund_ids: list[int]  # those whose status it gives
 
 

@@ -9,9 +9,10 @@ from langgraph.runtime import Runtime
 
 from agent.identity import caller_for
 from agent.replies import refund_status, render
-from agent.state import Context, Memory, Reply, Request, State, Work
+from agent.state import Context, Memory, Reply, State, Work
 from rules.engine import Question, accepted
 from rules.message import Asked
+from rules.requests import Request
 from rules.settings import settings
 from rules.text import fold
 from tools.caller import Caller
@@ -29,6 +30,7 @@ class Turn:
     work: Work
     messages: list[AnyMessage]
     missed: bool = False
+    progressed: bool = False  # we learned something, if not what we asked for
 
     @cached_property
     def folded(self) -> str:
@@ -70,7 +72,7 @@ class Turn:
 
     def ask(self, asked: Asked, buttons: str | None = None) -> None:
         """Notes the question that the reply ends with, so that the next message is read as its answer."""
-        self.work["asked"] = asked
+        self.work["asked"], self.reply["asking"] = asked, len(self.reply["parts"]) - 1
         if buttons:
             self.reply["buttons"] = render(buttons).split(" | ")
 
@@ -97,7 +99,7 @@ class Turn:
 def caller_of(state: State, runtime: Runtime[Context]) -> Caller:
     thread_id = runtime.execution_info and runtime.execution_info.thread_id
     conversation_id = str(thread_id or (state["messages"][0].id if state["messages"] else ""))
-    user = runtime.server_info and runtime.server_info.user
+    user = runtime.server_info.user if runtime.server_info else None
     # On a server with auth taken out, anyone can send any context.
     believed = user or not runtime.server_info or settings().demo
     return caller_for(user, (runtime.context or {}).get("customer_id") if believed else None, conversation_id)

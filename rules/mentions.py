@@ -79,7 +79,12 @@ def named_items(text: str, items: Iterable[Item]) -> list[Item]:
 
 
 def stems(text: str) -> list[str]:
-    return [_stem(word) for word in words_of(text)]
+    return [stem(word) for word in words_of(text)]
+
+
+@lru_cache(maxsize=4096)
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems(fold(text)))
 
 
 @lru_cache(maxsize=4096)
@@ -94,7 +99,7 @@ def name_stems(name: str) -> tuple[str, frozenset[str]]:
 
 
 @lru_cache(maxsize=16384)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
         word = (
             re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypedDict
 
@@ -11,10 +11,9 @@ from rules.orders import Order
 from rules.text import fold, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
-MOST_REQUESTS = 4
+ORDER_ROUTES = ("tracking", "refunds")
 
-_CLAUSE_START = re.compile(r"(?<=[.?!;,]) +|\s+(?=(?:and|but|then)\b)|\n+", re.IGNORECASE)
-_NEXT_REQUEST = re.compile(patterns.NEXT_REQUEST.pattern, re.IGNORECASE)
+_POSITION_WORDS = " ".join(patterns.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
 
 
 class Asked(TypedDict, total=False):
@@ -36,19 +35,16 @@ class Message:
     last_route: str | None = None
     focus: str | None = None  # the order under discussion
 
-    @cached_property
-    def folded(self) -> str:
-        return fold(self.text)
-
-    @cached_property
-    def words(self) -> list[str]:
-        return words_of(self.folded)
+    def __post_init__(self) -> None:
+        self.folded = fold(self.text)
+        self.words = words_of(self.folded)
+        self.is_short = len(self.words) <= SHORT
+        self.question = self.asked.get("question")
 
     @property
     def background(self) -> str:
         """What the LLM decider is told besides the text."""
-        question = self.asked.get("question")
-        return f"The shop's last question was about: {question} ({self.asked['route']})." if question else ""
+        return f"The shop's last question was about: {self.question} ({self.asked['route']})." if self.question else ""
 
     @cached_property
     def ids(self) -> list[str]:
@@ -57,18 +53,25 @@ class Message:
     @cached_property
     def order_ids(self) -> list[str]:
         """The orders that the message may mean: named by id, else by position, else by product."""
-        if self.ids:
-            return [id_ for id_ in self.ids if f"not {fold(id_)}" not in self.folded] or self.ids
-        if position := mentions.by_position(self.folded, self.orders, self.asked.get("options", ())):
-            return [position]
-        return mentions.by_product(self.folded, self.orders)
+        meant = self.ids or self._named_in(self.folded)
+        if not (self.is_short and meant):
+            return meant
+        # "Not the chair, the mat" and "1006, no sorry, 1005" each mean one order.
+        *before, last = patterns.SELF_CORRECTION.split(kept := patterns.RULED_OUT.sub(" ", self.folded))
+        return (before and self._named_in(last)) or (kept != self.folded and self._named_in(kept)) or meant
 
     @cached_property
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
-        following = self.last_route in ("tracking", "refunds") and len(self.words) < 4
-        expected = following or self.asked.get("question") == "order"
+        expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 4)
         return None if self.ids else mentions.unknown_id(self.folded, expected)
+
+    @cached_property
+    def is_about_an_order(self) -> bool:
+        """It names one, or says "it" while one is under discussion."""
+        if not self.is_short:
+            return bool(self.ids)
+        return bool(self.order_ids or self.unknown_id or (self.focus and patterns.IT.search(self.folded)))
 
     @cached_property
     def reason(self) -> str | None:
@@ -87,53 +90,40 @@ class Message:
 
     @cached_property
     def small_talk(self) -> str | None:
+        if not (self.is_short and self.words and len(self.words) < 9):
+            return None
         kinds = patterns.SMALL_TALK.items()
-        return next((kind for kind, pattern in kinds if self.is_only(pattern, patterns.SMALL_TALK_FILLER)), None)
+        return next((kind for kind, p in kinds if is_only(self.folded, p, patterns.SMALL_TALK_FILLER)), None)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
         """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""
-        text = self.folded
-        starts = (match.start() for match in pattern.finditer(text))
-        return any(not patterns.NEGATED.search(text, max(0, start - 40), start) for start in starts)
+        for match in pattern.finditer(self.folded):
+            if not patterns.NEGATED.search(self.folded, max(0, match.start() - 40), match.start()):
+                return True
+        return False
 
-    def is_only(self, pattern: re.Pattern[str], filler: frozenset[str], echo: str = "") -> bool:
-        """Whether the message is the phrase and nothing more, but for filler and the words of `echo`."""
-        if len(self.words) > SHORT:
+    def only_names_orders(self, filler: frozenset[str] = patterns.FRAGMENT_FILLER) -> bool:
+        """Whether it holds nothing but references to orders and `filler`, like "and the second one?"."""
+        if not self.is_short:
             return False
-        rest, found = pattern.subn(" ", self.folded)
-        return bool(found) and self.is_made_of(words_of(rest), filler, echo)
+        meant = (order for order in self.orders if order.id in (*self.ids, *self.order_ids, self.focus))
+        names = (f"{order.id} {' '.join(item.name for item in order.items)}" for order in meant)
+        return _is_made_of(self.words, filler, " ".join([*names, self.unknown_id or "", _POSITION_WORDS]))
 
-    @staticmethod
-    def is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
-        rest = [word for word in words if word not in filler and word not in patterns.POLITE]
-        return not rest or set(mentions.stems(" ".join(rest))) <= set(mentions.stems(fold(echo)))
+    def _named_in(self, folded: str) -> list[str]:
+        if ids := mentions.own_ids(folded, self.orders):
+            return ids
+        position = mentions.by_position(folded, self.orders, self.asked.get("options", ()))
+        return [position] if position else mentions.by_product(folded, self.orders)
 
-    def requests(self) -> list["Message"]:
-        """The message cut where it turns to another order or, with "also" and the like, another matter."""
-        if len(self.words) > 4 * SHORT:
-            return [self]
-        parts = [part for part in _NEXT_REQUEST.split(self.text) if words_of(part)]
-        if len(self.ids) > 1 or (len(self.words) > 4 and self.order_ids and len(self.orders) > 1):
-            parts = [piece for part in parts for piece in self._by_order(part)]
-        if not 1 < len(parts) <= MOST_REQUESTS:
-            return [self]
-        return [
-            replace(self, text=parts[0]),
-            *(replace(self, text=part, asked=Asked()) for part in parts[1:]),
-        ]
 
-    def _by_order(self, text: str) -> list[str]:
-        """A clause that names no order stays with the one before it."""
-        pieces: list[str] = []
-        current: list[str] = []
-        for clause in _CLAUSE_START.split(text):
-            folded = fold(clause)
-            named = mentions.own_ids(folded, self.orders) or mentions.by_product(folded, self.orders)
-            if patterns.LEFT_OUT.search(folded) or folded.removeprefix("but ").startswith("not "):
-                named = []
-            if not pieces or (named and current and not set(named) & set(current)):
-                pieces.append(clause)
-            else:
-                pieces[-1] += f" {clause}"
-            current = named or current
-        return pieces
+def is_only(folded: str, pattern: re.Pattern[str], filler: frozenset[str], echo: str = "") -> bool:
+    """Whether the text is the phrase and nothing more, but for filler and the words of `echo`."""
+    rest, found = pattern.subn(" ", folded)
+    return bool(found) and _is_made_of(words_of(rest), filler, echo)
+
+
+def _is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
+    rest = (word for word in words if word not in filler and word not in patterns.POLITE)
+    echoed = mentions.stem_set(echo)
+    return all(mentions.stem(word) in echoed for word in rest)

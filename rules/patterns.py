@@ -7,8 +7,8 @@ import re
 
 
 def any_of(*alternatives: str) -> re.Pattern[str]:
-    """Matches any alternative as whole words. Spaces are literal, and `~` skips up to three words."""
-    either = "|".join(alternatives).replace(" ~ ", r" (?:\S+ ){0,3}")
+    """Matches any alternative as whole words. Spaces are literal, and `~` skips up to four words."""
+    either = "|".join(alternatives).replace(" ~ ", r" (?:\S+ ){0,4}")
     return re.compile(rf"(?<![a-z0-9])(?:{either})(?![a-z0-9])")
 
 
@@ -16,41 +16,52 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Answers to our own question. A "yes" can pay, so every other word in it must be POLITE or YES_FILLER.
+# Answers to our own question. A "yes" can pay: its clause may hold nothing else but filler, and the message no HEDGE.
 YES = any_of(
-    "y|ye+s+|yeah(?! right)|yea+|yep+|yup|ya|yah|yse|aye|sure|(?<!ll )confirm(?:ed)?|correct|absolutely|definitely|agreed?",
-    "go ahead|go for it|go on|do it|do that|please do|proceed|of course|(?:sounds|looks) (?:good|right|fine)",
-    "thats (?:right|fine|it)|that works|i accept|s[ií]|ja|oui|sim|haan|はい|👍",
+    "y|ye+s+|yeah+(?! right)|yea+|yep+|yup|ya|yah|yeh|yse|aye|sure|(?<!ll )confirm(?:ed)?|correct|absolutely",
+    "definitely|agreed?|go ahead|go for it|go on|do it|do that|please do|proceed|of course|i accept|ill take",
+    "(?:sounds|looks) (?:good|right|fine)|thats (?:right|fine|it)|that works|s[ií]|ja|oui|sim|haan|はい|👍",
 )
 OK = any_of("ok(?:ay)?|k+|fine|alright|all right|great|perfect|good|cool")
+HEDGE = any_of(
+    "but|only|if|unless|provided|as long as|except|instead|actually|though|rather|no+|nah|nope|not|never|dont|wont",
+    "wait|hold|before|after|first|later|tomorrow|next|maybe|think|mind|keep|stop|joking|kidding|half|part|partial",
+    "credit|voucher|cash|paypal|different|other|another|new|plus|more|where|wheres|when|how|why",
+)
 NO = any_of(
     "no+|nope|nah|n|nein|non|いいえ|never ?mind|nvm|stop|abort|not (?:now|anymore|any more|today|needed)",
     "forget (?:about )?(?:it|that|the \\w+)|(?:leave|drop|skip|keep) (?:it|that|them)|scratch that",
     "(?:dont|do not)(?: (?:bother|worry|do|refund|cancel|return|go ahead|proceed))?|changed my mind",
     "cancel (?:that|(?:the|my|this) (?:refund|return|request))",
 )
-KEEPS_IT = any_of("(?:ill|i will|id rather|going to|gonna|want to|decided to) (?:just )?keep (?:it|them)")
+WITHDRAWS = any_of(
+    "(?:ill|i will|id rather|going to|gonna|want to|decided to|might as well) (?:just )?keep (?:it|them)(?! all)",
+    "(?:dont|do not|no need (?:for|to)|forget|skip|drop|scrap|cancel|no) (?:\\w+ ){0,2}?(?:refund|return|cancellation)",
+    "(?:dont|do not) cancel|never ?mind|nvm|forget (?:about )?(?:it|that)|dont bother|i still want (?:it|them)",
+    "i found (?:it|them)|it (?:just )?(?:turned up|works now)|its working now",
+)
 RETRACTION = re.compile(
     r"(?:[.,;!-]|actually|wait|no) +(?:dont(?: bother| do (?:it|that))?|do not|never ?mind|nvm|forget (?:it|that)"
     r"|scratch that|leave it|(?:ill|i will) keep (?:it|them))\W*$"
 )
 WAIT = any_of(
-    "wait|hold on|hang on|not yet|(?:one|a|just a) (?:sec|second|moment|minute|min)|let me (?:think|check|see)",
-    "hm+|not sure|maybe|later",
+    "wait|hold on|hang on|not yet|(?:one|a|just a|give me a|gimme a) (?:sec|second|moment|minute|min)",
+    "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
-    "how (?:long|soon|fast|quickly|many days) ~ (?:it|that|this|refund|money|take)|how long\\W*$",
-    "when ~ (?:get|see|have|receive) ~ (?:money|refund|it back)|when ~ (?:money|refund)",
-    "(?:where|how) (?:does|will|would|do) ~ (?:money|refund|paid|refunded)|(?:to|on|onto) my (?:\\w+ )?card",
+    "how (?:long|soon|fast|quickly|many days) ~ (?:refund|money)|how (?:long|soon) ~ (?:it|that|this) take",
+    "how long\\W*$|when ~ (?:money|refund|get it back)|(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
+    "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",
 )
 POLITE = words(
     """please pls plz thanks thank thx ty you u cheers kindly hi hello hey sorry oh ah well so then now just
-    actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir"""
+    actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir right hmm wow damn"""
 )
 YES_FILLER = words(
-    """i id ill im it its that thats this them the a my me is be would will want like to do go ahead and all
-    both order refund refunded money back give get send process open start can lets hurry up on with said told
-    obviously finally sure right one whole thing done away quickly amount full sounds works what need am"""
+    """i id ill im it its that thats this them the a my me is be would will want like to do go ahead and all both
+    order refund refunded money back give get send process open start can lets hurry up on with said told obviously
+    finally one whole thing done away quickly amount full sounds works what need am ok okay fine great good perfect
+    alright lovely brilliant awesome whatever duh return over issue submit request through put extra duplicate second charge"""
 )
 NO_FILLER = words(
     """i id ill im ive it its that thats this them the a my is will want need to do go ahead order refund
@@ -60,31 +71,36 @@ NO_FILLER = words(
 # Words that may surround a bare reference to an order, as in "and what about the other one?".
 FRAGMENT_FILLER = words(
     """and also too what how about the my order orders number no nr id one ones it its is was that this with i
-    mean meant ok okay yes from of think a other another both all them as instead not"""
+    mean meant ok okay yes yeah from of think a other another both all them as instead not or thats said told"""
 )
+# ...and those of a request that gives no reason.
 REQUEST_FILLER = FRAGMENT_FILLER | words(
-    "refund refunded return send money back want need id like would can could get give me to for on but only"
+    """refund refunded return send money back want need id like would can could get give me to on but only though
+    do have be in im whole everything full two three item items part process start make wanna gimme an hurry up"""
 )
 QUESTION = re.compile(
-    r"\?|^(?:(?:and|but|also|so|wait|ok|btw|first|hmm|sorry)\W+)*"
-    r"(?:what|whats|how|when|where|wheres|why|who|which|do (?:you|i)|does|(?:can|could|will|would) (?:i|you)|is|are)\b"
+    r"\?|^(?:(?:and|but|also|so|wait|ok|btw|first|hmm|sorry|quick question)\W+)*(?:what|whats|how|when|where|wheres"
+    r"|why|who|which|do (?:you|i)|does|(?:can|could|will|would|should) (?:i|you|u)|is|are)\b"
 )
-HYPOTHETICAL = any_of("policy|policies|if|in case|in general|usually|normally|thinking (?:of|about) buying")
+HYPOTHETICAL = any_of(
+    "policy|policies|what (?:happens )?if|if (?:i|it|they|something|an item|my|the) (?!(?:can|could|has|is (?:on|still))\\b)",
+    "in case|in general|usually|normally|thinking (?:of|about) buying",
+)
 NEGATED = re.compile(
-    r"\b(?:no|not|dont|never|without|isnt|wasnt|arent|didnt|nothing|instead of|rather than)"
-    r"(?: (?:want|need|needed|asking|ask|looking|after|for|to|a|an|any|the|my|it|its|is|was|be|really|even"
-    r"|actually|you|speak|talk|with))* $"
+    r"\b(?:no|not|dont|never|without|isnt|wasnt|arent|didnt|nothing|nothings|forget|instead of|rather than)"
+    r"(?: (?:want|need|needed|asking|ask|looking|after|for|to|a|an|any|the|my|it|its|is|was|be|really|even|do"
+    r"|actually|you|speak|talk|with|about))* $"
 )
 
 _PERSON = (
     "(?:(?:a|an|the|your|ur|some|one of your) )?(?:(?:real|live|actual|human|customer|service|care|support) )*"
-    "(?:human|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|staff)"
+    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive)"
 )
 HUMAN = any_of(
-    f"(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
+    "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
     f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
-    f"(?:^|[.,!] )(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
+    f"(?:^|(?<=[.,!] ))(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
 _GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
@@ -95,23 +111,26 @@ REFUND = any_of(
 )
 # Looser, for a message that is about one of the customer's own orders.
 TRACKING_OF_IT = any_of(
-    "wheres?|track(?:ing)?|status|eta|carrier|courier|(?:has|have|is|did|was) ~ (?:ship|shipped|sent|dispatched)",
-    "when ~ (?:arrive|arriving|come|coming|here|delivered|ship|due|get it)",
+    "wheres?|track(?:ing)?|status|eta|carrier|courier|late|delayed|overdue|on (?:its|the|their) way|any (?:news|update)",
+    "(?:when|whens|has|have|is|are|did|was|will|going to|gonna) ~ (?:ship(?:ped|ping)?|sent|dispatched|deliver(?:ed)?)",
+    "(?:when|whens|is|are|will|going to|gonna) ~ (?:arrive|arriving|come|coming|here|due|get it|get them|show up)",
 )
-NOT_TRACKING = any_of("buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address")
-REFUND_OF_IT = any_of("refund(?:ed)?|money back|return|cancel|exchange|send ~ back|reimburse")
+NOT_TRACKING = any_of(
+    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address|comes? (?:in|with)"
+)
+REFUND_OF_IT = any_of("refund(?:ed|s)?|money back|return|cancel|exchange|send ~ back|reimburse")
 ANY_NEWS = any_of(
-    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been) approved"
+    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved"
 )
 
 # Tried in this order.
 REASONS = {
     "status": any_of(
         "(?:wheres|where is|status of|update on|news on|happen\\w+ (?:to|with)|check on) (?:my|the) (?:refund|return|money)",
-        "(?:refund|return) status|(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|processed|done)",
+        "(?:refund|return) status|(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|done)",
     ),
     "double_charge": any_of(
-        "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|double)",
+        "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|2x|double)",
         "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
     ),
     "exchange": any_of("exchange|swap|replacement|replace"),
@@ -121,86 +140,76 @@ REASONS = {
         "(?:havent|didnt|not) (?:got|get|received?) (?:it|them|anything)|(?:says|marked|shows) ~ delivered",
     ),
     "damaged": any_of(
-        "(?<!i )broke|broken|damaged?|cracked|smashed|shattered|defective|faulty|leak(?:s|ing|ed)|torn|ripped",
-        "dented|scratched|stained|crushed|busted|in pieces|stopped working",
-        "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:work(?:ing)?(?! for)|turn on|switch on|charge)",
+        "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
+        "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
+        "crack|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart|a (?:hole|tear|rip)",
+        "stopped working|(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
     ),
     "unwanted": any_of(
-        "changed? (?:of |my )?mind|no longer (?:want|need)\\w*|(?:dont|do not) (?:want|need|like) (?:it|them|the)",
-        "(?:doesnt|dont|does not|do not) fit|too (?:big|small|large|tight|loose)|unwanted",
+        "changed? (?:of |my )?mind|no longer (?:want|need)\\w*|(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
+        "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted|not (?:for me|my style)",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
     "wrong_item": any_of(
         "wrong (?:item|product|thing)s?|(?:sent|got|received) ~ wrong|not what i ordered|not as described"
     ),
     "missing_item": any_of(
-        "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|(?:wasnt|not|werent) in the box"
+        "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
+        "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
     ),
     "cancel": any_of("cancel"),
 }
 
-# Which order, and which of its items.
+# Which order.
 BEFORE_ORDER_ID = re.compile(
-    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where is|wheres|pedido|bestellung|commande|ordine)\b"
+    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where|wheres|pedido|bestellung|commande|ordine)\b"
     r"|注文|订单)(?:\W|number|no|nr|id|is|番号|nummer|n[uú]mero)*$"
 )
 BEFORE_OTHER_NUMBER = re.compile(
-    r"(?:[$€£¥+]|\d[-./]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat|unit|box"
-    r"|room|rs|ending(?: in)?)\b[ .:#]*(?:is )?)$"
+    r"(?:[$€£¥+]|\d[-./]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat"
+    r"|unit|box|room|rs|ending(?: in)?)\b[ .:#]*(?:is )?)$"
 )
 AFTER_OTHER_NUMBER = re.compile(
-    r"[-./,:]\d| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
+    r"[-./:]\d|,\d\d\b| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
     r"| (?:\w+ ){1,2}(?:st|street|rd|road|ave|avenue|lane|drive|blvd)\b"
 )
-POSITIONS = {
-    "first|1st|top": 0,
-    "second|2nd": 1,
-    "third|3rd": 2,
-    "fourth|4th": 3,
-    "fifth|5th": 4,
-    "last|bottom": -1,
-}
-NEWEST = any_of("(?:last|latest|newest|most recent|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
+RULED_OUT = re.compile(r"\b(?:not|instead of|forget) (?:the |my |order |#)*[^\s,.!?;]+(?: \w+(?=[,.!?;]|$))?")
+SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch that|my bad")
+POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
+NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
-ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|item|package|parcel)|wrong order")
+ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
 EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|^all\\W*$")
-AN_ORDER = any_of(f"(?:my|an) {_GOODS}")
-IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|tracking|carrier|courier)|tracking")
-EVERYTHING = any_of("everything|(?:whole|entire|full) (?:order|thing|lot)|all of it|both|^all(?: of them)?\\W*$")
+IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")
+
+# Which of its items.
+EVERYTHING = any_of(
+    "(?<!not )(?:everything|all of it|both)|(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$"
+)
 SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
 AS_WELL = any_of("too|also|as well|add|plus|^and")
-ONLY = any_of("only|just")
-CORRECTION = any_of(
-    "only|just (?:one|two|\\d)|everything|whole|all|both|of them|make it|^(?:yes|yeah|no|\\d\\d?|one|two)"
-)
+ONLY = any_of("only|just (?:the|my|one|two|\\d)")
+CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make it|^(?:yes|yeah|\\d\\d?|one|two)")
 LEFT_OUT = any_of(
     "(?:is|are|was|were|works?|looks?|came|arrived) (?:\\w+ )?(?<!not )(?:fine|ok|okay|good|great|perfect|intact)",
-    "keep|keeping|except|(?:not|without|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
+    "keep|keeping|except|(?:not|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
 )
-COUNTS = {
-    "a": 1,
-    "one": 1,
-    "single": 1,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "six": 6,
-    "seven": 7,
-    "eight": 8,
-}
-NEXT_REQUEST = re.compile(
-    r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)"
-    r"|\b(?:and|then|plus) (?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)"
-)
+COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 
+NEXT_REQUEST = re.compile(
+    r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)|\b(?:and|then|plus) "
+    r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)",
+    re.IGNORECASE,
+)
 CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
 SMALL_TALK = {
     "thanks": any_of("thanks?|thank (?:you|u)|thx|ty|cheers|appreciated?"),
     "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing else"),
     "greeting": any_of("hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help|what can you do"),
 }
-SMALL_TALK_FILLER = words("there a lot the your help i me need can ok okay great perfect no all is anyone it")
+SMALL_TALK_FILLER = words(
+    "there a lot the your help i me need can ok okay great perfect cool awesome no all is anyone it thats bye got"
+)
 # Two different ones mean another language, which the English model and replies should leave to the LLM.
 FOREIGN = words(
     """el los las mi mis pedido donde dónde está esta quiero quisiera por favor que qué una un del hola puedo

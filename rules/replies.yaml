@@ -56,13 +56,14 @@ refund.quote.extra_charge: >-
   the extra {{ amount | money(currency) }}.
 refund.quote.held: Our team has to review it first.
 refund.confirm: Shall I go ahead?
+refund.confirm_again: Shall I go ahead? Please answer yes or no.
 refund.reminder: "Back to your request:"
 refund.stale: It's been a while, so I've checked again.
 refund.changed: Something has changed since I quoted that, so I've checked again.
 refund.dropped: OK, I won't go ahead with that. Nothing has changed.
 refund.waiting: No rush. Nothing happens until you say yes.
 refund.how_long: >-
-  A refund goes back to your original payment method, and usually shows {{ policy.payout_days }} business days
+  A refund goes back to the card or account that you paid with, and usually shows {{ policy.payout_days }} business days
   after it's issued.
 
 # Refunds: what the policy refuses
@@ -76,7 +77,7 @@ refusal.too_late: >-
   I'm sorry, order {{ order.id }} was delivered on {{ order.delivered_at | day }}, which is past our
   {{ policy.window_days }}-day limit for refunds and returns.
 refusal.charged_once: >-
-  Our records don't show a second charge for order {{ order.id }}. A bank's temporary hold can look like one.
+  Our records show only one charge for order {{ order.id }}. A bank's temporary hold can look like a second one.
 refusal.exchange: Our team handles exchanges and replacements.
 
 # Refunds: one entry for each status in the ledger

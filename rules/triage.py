@@ -1,20 +1,42 @@
 """The shop's cascade, and which of its providers is worth asking what."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
+from typing import Any
 
-from rules.engine import Decisions, Engine, Provider, Question, accepted
-from rules.message import Message
+from rules.engine import Answer, Decisions, Engine, Provider, Question, accepted
+from rules.message import ORDER_ROUTES, Message
 from rules.models import classifier
 from rules.questions import ANSWER, INTENT, ORDER, QUESTIONS, REASON, WANTS_HUMAN
 from rules.settings import settings, shared
 from rules.triage_rules import rules
 
+BACKED_CONFIDENCE = 0.5
 DECIDER_SHARE = 0.25  # of LLM_TIMEOUT_SECONDS; the rest is the agent's
+
+
+class InContext:
+    """The classifier reads a message alone. Where the conversation backs its guess, less confidence is enough."""
+
+    def __init__(self, model: Provider) -> None:
+        self.name, self.plane, self.costly, self._model = model.name, model.plane, model.costly, model
+
+    def supports(self, question: Question) -> bool:
+        return self._model.supports(question)
+
+    def answer(self, message: Any, questions: Sequence[Question]) -> dict[str, Answer]:
+        answers = dict(self._model.answer(message, questions))
+        for name, guess in answers.items() if isinstance(message, Message) else ():
+            if not guess.sure and (guess.confidence or 0) >= BACKED_CONFIDENCE:
+                about_an_order = guess.value in ORDER_ROUTES and message.is_about_an_order
+                gives_the_reason = name == REASON.name and message.question == "reason"
+                answers[name] = guess._replace(sure=about_an_order or gives_the_reason)
+        return answers
 
 
 @shared
 def providers() -> list[Provider]:
-    cascade: list[Provider | None] = [rules, classifier()]
+    cascade: list[Provider | None] = [rules, InContext(model) if (model := classifier()) else None]
     if settings().gliner_model != "off" and find_spec("gliner") and find_spec("rules.engine.gliner"):
         from rules.engine.gliner import GLiNER
 
@@ -45,7 +67,7 @@ def decide(message: Message, use_llm: bool = True) -> Decisions:
         if question is REASON:
             return intent in (None, "refunds") and not accepted(decisions, ANSWER)
         if question is ORDER:
-            return intent in ("tracking", "refunds") and not (message.order_ids or message.focus)
+            return intent in ORDER_ROUTES and not (message.order_ids or message.focus)
         return True
 
     return engine.decide(message, QUESTIONS, matters)

@@ -1,19 +1,20 @@
 """The first provider of the cascade: what can be told for certain from the words and the conversation."""
 
+import re
+
 from rules import patterns
 from rules.engine import Rules
-from rules.message import SHORT, Message
+from rules.message import ORDER_ROUTES, Message, is_only
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
 
 rules = Rules()
 
-_ORDER_ROUTES = ("tracking", "refunds")
-_POSITION_WORDS = " ".join(patterns.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
+_CLAUSE_END = re.compile(r"[,.;!-]+ ")
 
 
 @rules.rule(WANTS_HUMAN.name)
 def wants_human(message: Message) -> bool | None:
-    return True if message.says(patterns.HUMAN) else None
+    return message.says(patterns.HUMAN) or None
 
 
 @rules.rule(ORDER.name)
@@ -25,35 +26,69 @@ def order(message: Message) -> dict[str, str] | None:
 
 @rules.rule(REASON.name)
 def reason(message: Message) -> str | None:
-    if message.reason is None and message.last_route == "refunds" and patterns.ANY_NEWS.search(message.folded):
+    if message.reason:
+        return message.reason
+    if message.last_route == "refunds" and patterns.ANY_NEWS.search(message.folded):
         return "status"
+    if message.question == "reason" and "missing" in message.words:
+        return "missing_item"
     # A model would find a reason even in "the second one".
-    says_nothing_more = _is_bare_reference(message, patterns.REQUEST_FILLER)
-    return message.reason or ("unspecified" if says_nothing_more else None)
+    return "unspecified" if message.only_names_orders(patterns.REQUEST_FILLER) else None
 
 
 @rules.rule(ANSWER.name)
 def answer(message: Message) -> str | None:
-    question = message.asked.get("question")
-    if patterns.RETRACTION.search(message.folded[-60:]):
+    text = message.folded
+    if patterns.RETRACTION.search(text[-60:]):
         return "no"
-    if len(message.words) > SHORT:
+    if not message.is_short or not (message.question or message.last_route or len(message.words) < 5):
         return None
-    if message.last_route == "refunds" and patterns.HOW_LONG.search(message.folded) and not message.reason:
+    if message.last_route == "refunds" and patterns.HOW_LONG.search(text) and not message.reason:
         return "how_long"
-    if question == "reason" and message.reason == "unwanted" and "keep" not in message.words:
-        return None  # "I changed my mind" is then a reason, not a withdrawal
+    if _agrees(message):
+        return "yes"
+    if "?" not in text and is_only(text, patterns.OK, frozenset()):
+        return "ok"
+    if _declines(message):
+        return "no"
+    return "wait" if message.question and patterns.WAIT.match(text) and not _says_more(message) else None
+
+
+def _agrees(message: Message) -> bool:
+    if message.is_question or patterns.HEDGE.search(message.folded):
+        return False
     echo = message.asked.get("echo", "")
-    if not message.is_question:
-        if message.is_only(patterns.YES, patterns.YES_FILLER, f"{echo} ok okay fine great good perfect alright"):
-            return "yes"
-        if message.is_only(patterns.OK, frozenset()):
-            return "ok"
-    if message.is_only(patterns.NO, patterns.NO_FILLER) and not (question != "confirm" and message.reason):
-        return "no"
-    if question and (patterns.KEEPS_IT.search(message.folded) or message.words == ["cancel"] != [echo[:6]]):
-        return "no"
-    return "wait" if question and message.is_only(patterns.WAIT, patterns.NO_FILLER) else None
+    if any(word.isdigit() and word not in echo for word in message.words):
+        return False  # another amount, quantity or order
+    # With no question open, "yes, and another thing" is not an answer.
+    clauses = _CLAUSE_END.split(message.folded) if message.question in ("confirm", "person") else [message.folded]
+    return any(is_only(clause, patterns.YES, patterns.YES_FILLER, echo) for clause in clauses)
+
+
+def _declines(message: Message) -> bool:
+    text = message.folded
+    if message.question in ("confirm", "person"):
+        if message.words == ["cancel"]:
+            return not message.asked.get("echo", "").startswith("cancel")
+        first_clause = _CLAUSE_END.split(text)[0]
+        refuses = patterns.WITHDRAWS.search(text) or is_only(first_clause, patterns.NO, patterns.NO_FILLER)
+        return is_only(text, patterns.NO, patterns.NO_FILLER) or bool(refuses and not _says_more(message))
+    if message.question and patterns.WITHDRAWS.search(text) and not message.order_ids:
+        return not _says_more(message) or "keep" in message.words
+    # Here "I changed my mind" is a reason for a return, not a withdrawal.
+    return not message.reason and is_only(text, patterns.NO, patterns.NO_FILLER)
+
+
+def _says_more(message: Message) -> bool:
+    """Whether a "no" or a "wait" goes on to a correction or another request."""
+    if message.is_question or message.says(patterns.TRACKING_OF_IT) or patterns.CORRECTION.search(message.folded):
+        return True
+    names = message.order_ids or message.unknown_id or patterns.ANOTHER.search(message.folded)
+    withdraws = patterns.WITHDRAWS.search(message.folded)
+    return bool(names and not withdraws) or bool(message.reason and not withdraws)
+
+
+# The first of these rules to answer decides the route.
 
 
 @rules.rule(INTENT.name)
@@ -63,15 +98,13 @@ def asks_for_a_person(message: Message) -> str | None:
 
 @rules.rule(INTENT.name)
 def answers_our_question(message: Message) -> str | None:
-    question, route = message.asked.get("question"), message.asked.get("route")
-    if question == "contact" and patterns.CONTACT.search(message.text):
+    if message.question == "contact" and patterns.CONTACT.search(message.text):
         return "handoff"
-    said = answer(message)
-    if said is None or len(message.words) > SHORT:
+    if not (said := message.is_short and answer(message)):
         return None
-    if question == "person" and said != "how_long":
+    if message.question == "person" and said != "how_long":
         return "handoff" if said in ("yes", "ok") else "agent"
-    if route == "refunds" or (said == "no" and patterns.REFUND_OF_IT.search(message.folded)):
+    if message.asked.get("route") == "refunds" or (said == "no" and patterns.REFUND_OF_IT.search(message.folded)):
         return "refunds"
     return "refunds" if message.last_route == "refunds" and said in ("yes", "how_long") else "agent"
 
@@ -82,47 +115,50 @@ def is_small_talk(message: Message) -> str | None:
 
 
 @rules.rule(INTENT.name)
+def asks_something_before_confirming(message: Message) -> str | None:
+    """A question such as "do I pay the postage?" is about the terms, and no new request."""
+    if message.question != "confirm" or not message.is_question or reason(message) in ("exchange", "status"):
+        return None
+    changes = message.order_ids or message.unknown_id or patterns.CORRECTION.search(message.folded)
+    insists = message.only_names_orders(patterns.REQUEST_FILLER)
+    return None if changes or insists or message.says(patterns.TRACKING_OF_IT) else "agent"
+
+
+@rules.rule(INTENT.name)
 def says_it_outright(message: Message) -> str | None:
     """Stock phrases; and looser ones, when the message is about an order of the customer's own."""
-    if message.is_foreign or patterns.HYPOTHETICAL.search(message.folded):
+    if message.is_foreign or (not message.ids and patterns.HYPOTHETICAL.search(message.folded)):
         return None
-    if reason(message) == "status" or message.says(patterns.REFUND):
+    if message.reason == "status" or message.says(patterns.REFUND):
         return "refunds"
-    short = len(message.words) <= SHORT
-    about_it = short and (message.order_ids or (message.focus and patterns.IT.search(message.folded)))
-    if message.ids or about_it or (short and message.unknown_id):
+    if message.is_about_an_order:
         if message.says(patterns.REFUND_OF_IT) or message.reason not in (None, "not_received"):
             return "refunds"
-        if short and message.says(patterns.TRACKING_OF_IT) and not patterns.NOT_TRACKING.search(message.folded):
-            return "tracking"
-    plain = short and not message.reason and not message.says(patterns.REFUND_OF_IT)
-    return "tracking" if plain and message.says(patterns.TRACKING) else None
+        if message.reason and message.asked.get("route") == "refunds":
+            return "refunds"
+        where = message.reason or message.says(patterns.TRACKING_OF_IT)
+        if message.is_short and where and not patterns.NOT_TRACKING.search(message.folded):
+            return "refunds" if reason(message) == "status" and not message.order_ids else "tracking"
+    plain = message.is_short and message.says(patterns.TRACKING) and not message.says(patterns.REFUND_OF_IT)
+    return "tracking" if plain and message.reason in (None, "not_received") else None
 
 
 @rules.rule(INTENT.name)
 def goes_on_from_the_last_turn(message: Message) -> str | None:
-    """ "1002", "the second one", "only the lamp", "it's just not my style"."""
-    question = message.asked.get("question")
-    route = message.asked["route"] if question and question != "person" else message.last_route
-    if len(message.words) > SHORT or message.is_foreign:
+    """Fragments such as "1002", "the second one", "only the lamp" and "it's just not my style"."""
+    if not message.is_short or message.is_foreign:
         return None
-    refers = bool(message.order_ids or message.unknown_id)
-    if route in _ORDER_ROUTES:
-        refers = refers or any(p.search(message.folded) for p in (patterns.ANOTHER, patterns.EVERY_ORDER))
-    if refers and _is_bare_reference(message):
-        return route if route in _ORDER_ROUTES else "tracking"
-    if route == "tracking" and patterns.ANY_NEWS.search(message.folded):
+    collecting = message.asked.get("route") in ORDER_ROUTES
+    route = message.asked["route"] if collecting else message.last_route
+    refers = message.order_ids or message.unknown_id
+    if route not in ORDER_ROUTES:
+        return "tracking" if refers and message.only_names_orders() else None
+    refers_on = refers or patterns.ANOTHER.search(message.folded) or patterns.EVERY_ORDER.search(message.folded)
+    if (refers_on and message.only_names_orders()) or patterns.ANY_NEWS.search(message.folded):
         return route
-    if route in _ORDER_ROUTES and question and question != "person" and not message.is_question:
-        corrects = patterns.CORRECTION.search(message.folded)
-        return route if refers or corrects or message.reason or question == "reason" else None
+    if collecting and route == "refunds" and patterns.CORRECTION.search(message.folded) and refers:
+        return route
+    if collecting and not message.is_question:
+        corrects = refers_on or message.reason or patterns.CORRECTION.search(message.folded)
+        return route if corrects or message.question == "reason" else None
     return None
-
-
-def _is_bare_reference(message: Message, filler: frozenset[str] = patterns.FRAGMENT_FILLER) -> bool:
-    if len(message.words) > SHORT:
-        return False
-    meant = [order for order in message.orders if order.id in message.order_ids]
-    names = (f"{order.id} {' '.join(item.name for item in order.items)}" for order in meant)
-    echo = " ".join([*names, message.unknown_id or "", _POSITION_WORDS])
-    return message.is_made_of(message.words, filler, echo)

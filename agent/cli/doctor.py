@@ -1,6 +1,7 @@
 """`support-graph doctor`. Each check returns what it found, or raises with the fix."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 import typer
@@ -12,7 +13,7 @@ from rules.errors import InputError
 @app.command()
 def doctor(deploy: bool = typer.Option(False, help="Also check what a deployment demands.")) -> None:
     """Check the settings, database, models, shop, payments and auth."""
-    checks = {
+    checks: dict[str, Callable[[], str]] = {
         "settings": _settings,
         "database": _database,
         "model": _model,

@@ -1,10 +1,13 @@
 """Everything else: small talk, then the help centre, and only then an LLM."""
 
 from agent.turn import Turn
+from rules.engine import accepted
 from rules.engine.history import step
 from rules.message import Message
-from rules.questions import ANSWER
+from rules.questions import ANSWER, INTENT
 from rules.settings import settings
+from rules.splitting import questions_in
+from rules.triage import decide
 from tools import help_centre, quotas
 
 
@@ -18,10 +21,8 @@ def agent(turn: Turn) -> None:
     # After a reply from the LLM, a bare "yes" may answer a question that only the LLM knows of.
     if turn.decided(ANSWER) and turn.answering != "llm":
         return turn.say("chat.nothing_pending")
-    with step("tool", "search_help"):
-        passage = None if message.is_foreign else help_centre.answer(message.text)
-    if passage:
-        return turn.cite(passage)
+    if not message.is_foreign and _answer_from_articles(turn, message.text):
+        return None
     if turn.answering in ("order", "reason", "items", "confirm") and not (message.is_question or message.is_foreign):
         return _ask_again(turn)
     if not settings().llm_configured:
@@ -32,6 +33,30 @@ def agent(turn: Turn) -> None:
     from agent.llm_agent import converse  # slow to import, and a shop may never need it
 
     return None if converse(turn) else _admit_defeat(turn, "chat.llm_failed")
+
+
+def answer_side_questions(turn: Turn) -> None:
+    """For other routes, as in "Refund the lamp. How long do refunds take?"."""
+    for question in questions_in(turn.request["text"]):
+        side = Message(question, focus=turn.memory.get("focus"))
+        general = not side.is_about_an_order and accepted(decide(side, use_llm=False), INTENT) == "agent"
+        if general and (passage := _look_up(question)):
+            turn.cite(passage)
+
+
+def _answer_from_articles(turn: Turn, text: str) -> bool:
+    """All of the message's questions, or none of them."""
+    passages = [_look_up(question) for question in questions] if len(questions := questions_in(text)) > 1 else []
+    if not (passages and all(passages)):
+        passages = [_look_up(text)]
+    for passage in filter(None, passages):
+        turn.cite(passage)
+    return all(passages)
+
+
+def _look_up(question: str) -> help_centre.Passage | None:
+    with step("tool", "search_help"):
+        return help_centre.answer(question)
 
 
 def _ask_again(turn: Turn) -> None:

@@ -6,7 +6,6 @@ from agent.state import Task
 from agent.turn import Turn
 from rules import patterns
 from rules.questions import ANSWER, REASON
-from tools import help_centre
 from tools.shops import shop
 
 STATUSES_SHOWN = 3
@@ -25,21 +24,19 @@ def refunds(turn: Turn) -> None:
     if answer == "how_long":
         return _explain_payout(turn) if tasks else _tell_status(turn)
     if answer == "wait" and tasks:
+        tasks[0]["detours"] = 0
         turn.say("refund.waiting")
         return turn.ask({**turn.memory["asked"], "direct": False})
     if reason == "status" or (answer in ("yes", "ok") and not tasks):
         return _tell_status(turn)
 
     task = _task_for(turn, tasks)
-    before = dict(task)
     _note_reason(turn, task, reason)
     if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
         task["said"] = turn.folded
         return None
     confirming = turn.answering == "confirm"
     agreed = confirming and (answer == "yes" or (answer == "ok" and turn.memory["asked"]["direct"]))
-    if confirming and task == before and "?" in turn.folded and (passage := help_centre.answer(turn.request["text"])):
-        turn.cite(passage)
     return refund_flow.advance(turn, task, agreed)
 
 
@@ -68,10 +65,10 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
 
 def _note_reason(turn: Turn, task: Task, reason: str | None) -> None:
     certain = turn.request["decisions"][REASON.name]["plane"] == "rule"
-    if reason not in (None, "unspecified") and not turn.decided(ANSWER) and (certain or "reason" not in task):
+    if reason not in (None, "unspecified") and (certain or "reason" not in task):
+        if turn.decided(ANSWER) and reason == "cancel":
+            return  # "yes, cancel it" repeats our own word
         task["reason"] = reason  # type: ignore[typeddict-item]
-    elif turn.answering == "reason" and "missing" in turn.folded:
-        task["reason"] = "missing_item"
 
 
 def _explain_payout(turn: Turn) -> None:

@@ -7,16 +7,16 @@ from langchain_core.messages import AnyMessage, HumanMessage
 from langgraph.runtime import Runtime
 
 from agent.routing import latest_text, sealed
-from agent.state import Context, Memory, Reply, Request, State, Work
+from agent.state import Context, Memory, Reply, State, Work
 from agent.turn import caller_of
-from rules.engine import Decisions, Engine, accepted
+from rules.engine import Engine
 from rules.engine.history import history_of, recording
 from rules.message import Asked, Message
 from rules.orders import Order
-from rules.questions import ANSWER, INTENT, ORDER, QUESTIONS, REASON
+from rules.questions import INTENT, QUESTIONS
+from rules.requests import Request, requests_in
 from rules.settings import settings
 from rules.text import new_text, sanitise
-from rules.triage import decide
 from tools import quotas, tickets
 from tools.caller import Caller
 from tools.shops import shop
@@ -34,7 +34,7 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     arrived = _new_messages(state["messages"])
     cleaned = [_cleaned(message) for message in arrived]
     text = new_text(cleaned[-1].text) if cleaned else ""
-    work = Work(reply=Reply(parts=[], buttons=[], cards=[], sources=[], refund_ids=[]))
+    work = Work(reply=Reply(parts=[], buttons=[], cards=[], sources=[], refund_ids=[], asking=None))
     ticket = tickets.current(caller.customer_id, caller.conversation_id)
 
     with recording() as steps:
@@ -50,7 +50,9 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
                 memory.get("last_route"),
                 memory.get("focus"),
             )
-            work["requests"] = _requests(Message(text, _orders(caller), asked, last_route, focus), caller)
+            message = Message(text, _orders(caller), asked, last_route, focus)
+            use_llm = settings().llm_configured and (not caller.metered or quotas.llm_allowed(caller))
+            work["requests"] = requests_in(message, use_llm)
 
     first = work["requests"][0]
     now = {"messages": cleaned or state["messages"]}
@@ -58,52 +60,6 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     update["history"] = {"route": first["route"], **history_of(steps)}
     changed = [new for new, old in zip(cleaned, arrived, strict=True) if new is not old]
     return {**update, "messages": changed} if changed else update
-
-
-def _requests(message: Message, caller: Caller) -> list[Request]:
-    """Usually one. Several only if the parts of the message clearly ask for different things."""
-    if len(parts := message.requests()) > 1:
-        requests: list[Request] = []
-        for part in parts:
-            if requests:
-                part.last_route = requests[-1]["route"]  # "where is 1001 and 1002?"
-            requests.append(_request(part, decide(part, use_llm=False)))
-        if _are_separate(requests, parts):
-            return requests
-    use_llm = settings().llm_configured and (not caller.metered or quotas.llm_allowed(caller))
-    return [_request(message, decide(message, use_llm))]
-
-
-def _are_separate(requests: list[Request], parts: list[Message]) -> bool:
-    # A side question may follow a request, but a story that merely leads up to one is no request of its own.
-    clear = all(
-        request["route"] != "agent" or (place > 0 and part.is_question)
-        for place, (request, part) in enumerate(zip(requests, parts, strict=True))
-    )
-    withdrawn = accepted(requests[-1]["decisions"], ANSWER) == "no"
-    aims = {(request["route"], *request["order_ids"]) for request in requests}
-    routes = [request["route"] for request in requests]
-    vague = any(routes.count(request["route"]) > 1 and not request["order_ids"] for request in requests[1:])
-    if not clear or withdrawn or vague or len(aims) < len(requests):
-        return False
-    # "Refund 1002 and 1003, they came broken" gives one reason for both.
-    last_reason = requests[-1]["decisions"][REASON.name]
-    for request, part in zip(requests[:-1], parts, strict=False):
-        if not part.reason and parts[-1].reason and {"both", "they", "theyre", "all"} & set(parts[-1].words):
-            request["decisions"][REASON.name] = last_reason
-    return True
-
-
-def _request(message: Message, decisions: Decisions) -> Request:
-    order_ids = message.order_ids
-    if (found := accepted(decisions, ORDER)) and decisions[ORDER.name]["plane"] != "rule":
-        # What a model extracts is a hint, and counts only if it leads to one of the customer's orders.
-        hint = Message(f"order {found.get('order_id') or ''}, my {found.get('product') or ''}", message.orders)
-        order_ids = order_ids or hint.order_ids
-    elif message.unknown_id:
-        order_ids = [message.unknown_id]
-    route = accepted(decisions, INTENT) or "agent"
-    return Request(text=message.text, route=route, decisions=decisions, order_ids=order_ids)
 
 
 def _without_deciding(text: str, route: str) -> Request:

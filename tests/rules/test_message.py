@@ -10,6 +10,7 @@ from rules.items import pick_items
 from rules.message import Message
 from rules.orders import Item, Order
 from rules.questions import QUESTIONS
+from rules.splitting import parts_of
 from rules.text import fold, new_text, sanitise
 from rules.triage_rules import answer, rules
 
@@ -139,7 +140,7 @@ PIECES = ["1002", "the lamp", "yes", "not", "and", ",", "#", "²", "٣", "refund
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=12).map(" ".join))
 def test_no_text_breaks_the_rules(text):
     with recording() as steps:
-        for part in Message(new_text(sanitise(text)), ORDERS, CONFIRMING, "refunds", "1002").requests():
+        for part in parts_of(Message(new_text(sanitise(text)), ORDERS, CONFIRMING, "refunds", "1002")):
             Engine([rules]).decide(part, QUESTIONS)
     assert not [step for step in steps if "error" in step]
     assert set(pick_items(fold(text), LAMP, {}) or ()) <= {item.id for item in LAMP.items}
