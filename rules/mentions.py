@@ -65,7 +65,8 @@ def by_product(text: str, orders: Sequence[Order]) -> list[str]:
 
 def named_items(text: str, items: Iterable[Item]) -> list[Item]:
     """Items named by their main noun ("lamp"), or by another word after "the" or "my" ("my espresso")."""
-    said = stems(text)
+    typed = words_of(text)
+    said = [stem(word) for word in typed]
     present = set(said)
     hits = []
     for item in items:
@@ -73,8 +74,9 @@ def named_items(text: str, items: Iterable[Item]) -> list[Item]:
         if shared := name & present:
             owned = any(word in shared and before in ("the", "my") for before, word in pairwise(said))
             if noun in shared or len(shared) > 1 or owned or len(said) == 1:
-                hits.append((item, shared))
-    # "The desk lamp" is not also the floor lamp.
+                literal = {_singular(word) for word in words_of(fold(item.name))}.intersection(map(_singular, typed))
+                hits.append((item, shared | {f"={word}" for word in literal if stem(word) in shared}))
+    # "The desk lamp" is not also the floor lamp, nor are "my sneakers" the shoes if there are Sneakers too.
     return [item for item, shared in hits if not any(shared < other for _, other in hits)]
 
 
@@ -100,12 +102,15 @@ def name_stems(name: str) -> tuple[str, frozenset[str]]:
 
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    if len(word) > 3 and word.endswith("s") and not word.endswith("ss"):
-        word = (
-            re.sub(r"ies$", "y", word) if word.endswith("ies") else re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|s$", "", word)
-        )
-    word = re.sub(r"ie$", "y", word)
-    return _SYNONYMS.get(word, word)
+    """The singular, and of synonyms the first in synonyms.txt."""
+    return _SYNONYMS.get(singular := _singular(word), singular)
+
+
+@lru_cache(maxsize=16384)
+def _singular(word: str) -> str:
+    if len(word) < 4:
+        return word
+    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))
 
 
 @lru_cache(maxsize=4096)

@@ -64,6 +64,11 @@ def test_positions_follow_the_list_that_we_showed(text, meant):
     ]
 
 
+def test_a_products_own_name_beats_a_synonym():
+    orders = [order("1", ("Running shoes", 1)), order("2", ("Sneakers", 1))]
+    assert [Message(text, orders).order_ids for text in ("my sneakers", "my trainers")] == [["2"], ["1", "2"]]
+
+
 BULB = "Light bulb, warm white"
 
 
