@@ -19,9 +19,14 @@ TIMEOUT_SECONDS = 10
 
 def announce(connection: Connection, event: str, customer_id: str, text: str, facts: dict[str, Any]) -> None:
     if settings().webhook_url:
-        # Slack reads &, < and > as markup, such as <!channel>.
-        payload = {"text": html.escape(text, quote=False), "mrkdwn": False, "event": event}
-        payload |= {"customer_id": customer_id, "data": facts}
+        # Slack reads &, < and > as markup, such as <!channel>, and would show previews of a customer's links.
+        payload = {
+            "text": html.escape(text, quote=False),
+            "mrkdwn": False,
+            "unfurl_links": False,
+            "unfurl_media": False,
+        }
+        payload |= {"event": event, "at": f"{now().isoformat()}Z", "customer_id": customer_id, "data": facts}
         connection.execute(deliveries.insert(), {"customer_id": customer_id, "payload": payload})
 
 
@@ -29,22 +34,29 @@ def deliver_due() -> int:
     """Sends what is due, at least once, and returns how many got through. Stops at the first failure."""
     import httpx  # slow to import, and most commands never send
 
+    logging.getLogger("httpx").addFilter(_omits_the_url)
     sent = 0
     while (url := settings().webhook_url) and (delivery := _claim()):
         try:
             headers = {"X-Delivery-Id": str(delivery.id)}
-            httpx.post(
-                str(url), json=delivery.payload, headers=headers, timeout=TIMEOUT_SECONDS
-            ).raise_for_status()
+            httpx.post(str(url), json=delivery.payload, headers=headers, timeout=TIMEOUT_SECONDS).raise_for_status()
         except httpx.HTTPError as error:
             # The error's text holds the URL, which is a secret.
-            log.warning("Webhook delivery %s failed: %s", delivery.id, type(error).__name__)
+            cause = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else type(error).__name__
+            log.warning(
+                "Webhook delivery %s failed, try %s of %s: %s", delivery.id, delivery.attempts + 1, ATTEMPTS, cause
+            )
             break
         with writing() as connection:
             done = deliveries.update().where(deliveries.c.id == delivery.id)
             connection.execute(done.values(due_at=None, delivered_at=now()))
         sent += 1
     return sent
+
+
+def _omits_the_url(record: logging.LogRecord) -> bool:
+    """httpx logs the URL of every request that it makes."""
+    return str(settings().webhook_url) not in record.getMessage()
 
 
 def _claim() -> Any:
