@@ -31,9 +31,7 @@ def now() -> datetime:
 def _log_table(name: str, *parts: Column | Index | CheckConstraint) -> Table:  # type: ignore[type-arg]
     """A table whose rows are numbered and dated. A number is never used twice, even after a deletion."""
     created_at = Column("created_at", DateTime, nullable=False, default=now)
-    return Table(
-        name, metadata, Column("id", Integer, primary_key=True), created_at, *parts, sqlite_autoincrement=True
-    )
+    return Table(name, metadata, Column("id", Integer, primary_key=True), created_at, *parts, sqlite_autoincrement=True)
 
 
 orders = Table(
@@ -149,3 +147,14 @@ quotas = Table(
     Column("period", Text, nullable=False),
     Column("used", Float, nullable=False),
 )
+
+# The console's overview, so that it never scans a large table. Triggers keep both (see the first migration):
+# a conversation earns each mark once, and `totals` counts the marks and adds up money.
+marks = Table(
+    "marks",
+    metadata,
+    Column("conversation_id", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    sqlite_with_rowid=False,
+)
+totals = Table("totals", metadata, Column("name", Text, primary_key=True), Column("total", Float, nullable=False))

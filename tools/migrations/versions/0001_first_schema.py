@@ -147,7 +147,17 @@ def upgrade() -> None:
     )
     op.create_index("notices_by_customer", "notices", ["customer_id", "told"])
     op.create_table("erasures", sa.Column("conversation_id", sa.Text(), nullable=False))
+    op.create_table(
+        "marks",
+        sa.Column("conversation_id", sa.Text(), primary_key=True),
+        sa.Column("name", sa.Text(), primary_key=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "totals", sa.Column("name", sa.Text(), primary_key=True), sa.Column("total", sa.Float(), nullable=False)
+    )
     _make_audit_append_only()
+    _keep_totals()
 
 
 def _make_audit_append_only() -> None:
@@ -166,3 +176,41 @@ def _make_audit_append_only() -> None:
         "CREATE TRIGGER audit_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit "
         "EXECUTE FUNCTION refuse_audit_change()"
     )
+
+
+def _keep_totals() -> None:
+    def mark(name: str, when: str = "TRUE") -> str:
+        return f"INSERT INTO marks SELECT NEW.conversation_id, {name} WHERE {when} ON CONFLICT DO NOTHING;"
+
+    def add(name: str, amount: str, when: str = "TRUE") -> str:
+        return (
+            f"INSERT INTO totals SELECT {name}, {amount} WHERE {when} "
+            "ON CONFLICT (name) DO UPDATE SET total = totals.total + excluded.total;"
+        )
+
+    def needs_person(when: str = "TRUE") -> str:
+        return mark("'conversations'", when) + mark("'person'", when)
+
+    refund = needs_person("NEW.status = 'pending_approval'")
+    refund += add("'refunded:' || NEW.currency", "NEW.amount", "NEW.status = 'paid'")
+    triggers = {
+        ("INSERT", "marks"): add("NEW.name", "1"),
+        ("INSERT", "turns"): mark("'conversations'")
+        + mark("'route:' || NEW.route")
+        + mark("'llm'", "NEW.llm_calls > 0")
+        + add("'llm_usd'", "NEW.cost_usd", "NEW.cost_usd > 0")
+        + add("'unpriced_turns'", "1", "NEW.cost_usd IS NULL"),
+        ("INSERT", "tickets"): needs_person(),
+        ("INSERT", "refunds"): refund,
+        ("UPDATE", "refunds"): refund + add("'refunded:' || OLD.currency", "-OLD.amount", "OLD.status = 'paid'"),
+    }
+    for (change, table), body in triggers.items():
+        name = f"count_{table}_{change.lower()}"
+        trigger = f"CREATE TRIGGER {name} AFTER {change} ON {table} FOR EACH ROW"
+        if op.get_bind().dialect.name == "sqlite":
+            op.execute(f"{trigger} BEGIN {body} END")
+        else:
+            op.execute(
+                f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN {body} RETURN NULL; END $$"
+            )
+            op.execute(f"{trigger} EXECUTE FUNCTION {name}()")
