@@ -41,6 +41,7 @@ def choose_order(turn: Turn, route: str, likely: Callable[[Order], bool]) -> Ord
     if len(candidates) == 1:
         return discuss(turn, candidates[0])
     if not candidates:
+        turn.memory["tasks"] = []
         turn.say("order.none")
         turn.offer_person()
     elif turn.answering == "order" and turn.request["route"] == route and not named and _missed_again(turn):

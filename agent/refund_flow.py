@@ -62,7 +62,7 @@ def collect(turn: Turn, task: Task) -> Order | None:
     task["order_id"] = discuss(turn, order).id
     if "reason" not in task and "complaint" in turn.memory:
         task["reason"] = turn.memory["complaint"]
-    if items := pick_items(said, order, task.get("items", {})):
+    if items := pick_items(said, order, task.get("items", {}), came_short=task.get("reason") == "missing_item"):
         task["items"] = items
     elif patterns.SOME_ITEM.search(said):
         task["partial"] = True

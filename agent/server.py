@@ -67,5 +67,6 @@ def distrust_studio(app: ASGIApp) -> ASGIApp:
     return without_the_claim if on_dev_server() and not settings().demo else app
 
 
-routes = import_module("agent.pages").routes if find_spec("agent.pages") else []
+pages = find_spec("agent.pages")
+routes = import_module("agent.pages").routes if pages and pages.origin else []  # a folder of leftovers has no origin
 app = Starlette(routes=routes, lifespan=lifespan, middleware=[Middleware(distrust_studio)])

@@ -14,7 +14,7 @@ from rules.engine import Question, accepted
 from rules.message import Asked
 from rules.requests import Request
 from rules.settings import settings
-from rules.text import fold
+from rules.text import plain
 from tools.caller import Caller
 from tools.help_centre import Passage
 from tools.ledger import Refund
@@ -34,7 +34,7 @@ class Turn:
 
     @cached_property
     def folded(self) -> str:
-        return fold(self.request["text"])
+        return plain(self.request["text"])
 
     @property
     def reply(self) -> Reply:
@@ -82,7 +82,7 @@ class Turn:
             self.add("handoff.hint")
         else:
             self.add("handoff.offer")
-            self.ask(Asked(route="handoff", question="person"), "buttons.person")
+            self.ask(Asked(route="handoff", question="person"), "buttons.offer")
 
     def miss(self) -> bool:
         """Notes that the turn got nowhere. True if that has happened too often, and a person was offered."""

@@ -3,17 +3,17 @@
 import re
 
 from rules import patterns
-from rules.mentions import name_stems, named_items, stems
+from rules.mentions import name_stems, named_items, product_stems
 from rules.orders import Item, Order
 
 _CLAUSE_END = re.compile(
-    r"[.,;!?] | but | though | (?=except|not the|without)|(?:(?<=fine)|(?<=ok)|(?<=good)|(?<=broken)|(?<=damaged)) and "
-    r"| and (?=(?:refund|return|keep|ill keep)\b)"
+    r"[.,;!?] | but | though | (?=except|not the|no |without|keep|ill keep|its (?:just|only)|(?:just|only) (?:the|refund))"
+    r"|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) |(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return)"
 )
 _COUNT_FILLER = patterns.words("of the my those these them x")
 
 
-def pick_items(text: str, order: Order, current: dict[str, int]) -> dict[str, int] | None:
+def pick_items(text: str, order: Order, current: dict[str, int], came_short: bool = False) -> dict[str, int] | None:
     """Item id -> quantity, as `text` (folded) changes the `current` choice. None if it says nothing of items."""
     everything = {item.id: item.quantity for item in order.items}
     wanted: dict[str, int] = {}
@@ -21,7 +21,8 @@ def pick_items(text: str, order: Order, current: dict[str, int]) -> dict[str, in
     left_out: set[str] = set()
     for clause in _CLAUSE_END.split(text):
         named = {item.id: _count(clause, item) or item.quantity for item in named_items(clause, order.items)}
-        if named and patterns.LEFT_OUT.search(clause):
+        present = came_short and patterns.PRESENT.search(clause) and not patterns.ABSENT.search(clause)
+        if named and (present or patterns.LEFT_OUT.search(clause)):
             left_out |= named.keys()
         elif named:
             wanted |= named
@@ -35,16 +36,20 @@ def pick_items(text: str, order: Order, current: dict[str, int]) -> dict[str, in
         chosen = everything
     if left_out:
         return {id_: count for id_, count in (chosen or current or everything).items() if id_ not in left_out} or None
-    if len(only := chosen or current or everything) == 1 and (count := _bare_count(text)):
+    if (
+        len(only := chosen or current or everything) == 1
+        and (count := _bare_count(text))
+        and count < sum(everything.values())
+    ):
         return dict.fromkeys(only, count)
     return chosen or None
 
 
 def _count(clause: str, item: Item) -> int | None:
     """The number before the item's name, as in "two of the 3 bulbs"."""
-    said, name = stems(clause), name_stems(item.name)[1]
+    said, name = product_stems(clause, [item]), name_stems(item.name)[1]
     count = None
-    for word in reversed(said[: next(place for place, word in enumerate(said) if word in name)]):
+    for word in reversed(said[: next((place for place, word in enumerate(said) if word in name), 0)]):
         if not (_number(word) or word in _COUNT_FILLER):
             break
         count = _number(word) or count
@@ -53,7 +58,10 @@ def _count(clause: str, item: Item) -> int | None:
 
 def _bare_count(text: str) -> int | None:
     """A number with no name after it, as in "just one" or "2 of them are broken"."""
-    match = re.search(r"\b(?:only|just|make it) (\w+)|(?<!the )\b(\w+) (?:of them|is|are|was|were)\b|^(\w+)$", text)
+    match = re.search(
+        r"\b(?:only|just|make it|make that) (\w+)|(?<!the )\b(\w+) (?:of them|of the|out of|outta|is|are|was|were)\b|^(\w+)$",
+        text,
+    )
     word = match and (match[1] or match[2] or match[3])
     return _number(word) if word and word != "a" else None
 

@@ -1,14 +1,14 @@
 """Which order a text means, among the customer's own: by id, by product, or by position. Texts are folded."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
 from rules import patterns
 from rules.orders import Item, Order
 from rules.settings import RULES_DIR
-from rules.text import fold, words_of
+from rules.text import fold, is_slip, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
 _SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
@@ -20,7 +20,8 @@ _POSITIONS = [
     )
     for words, place in patterns.POSITIONS.items()
 ]
-_NOT_PRODUCTS = patterns.words("a and for in of the with to order set pack one it new card money return last")
+_NOT_PRODUCTS = patterns.words("a and for in of the with to order pack one it new money return last")
+_VAGUE = patterns.words("card set")  # "my card" is no gift card
 _CONTEXT = 40  # characters looked at beside a number
 
 
@@ -36,10 +37,11 @@ def own_ids(text: str, orders: Sequence[Order]) -> list[str]:
     return [id_ for _, id_ in sorted(found)]
 
 
-def unknown_id(text: str, expected: bool) -> str | None:
-    """Something labelled as an order number. If we just asked for one, it needs no label."""
+def unknown_id(text: str, expected: bool, orders: Sequence[Order]) -> str | None:
+    """Something labelled as an order number, or shaped like one of `orders`. If we asked for one, any will do."""
     for match in _ID_LIKE.finditer(text):
-        if (expected or _is_labelled(text, match)) and not _is_other_number(text, match):
+        alike = any(len(match[0]) == len(key := _id_finder(o.id)[0]) and match[0][0] == key[0] for o in orders)
+        if (expected or alike or _is_labelled(text, match)) and not _is_other_number(text, match):
             return match[0].upper()
     return None
 
@@ -63,21 +65,44 @@ def by_product(text: str, orders: Sequence[Order]) -> list[str]:
     return [id_ for id_, count in counts.items() if count == max(counts.values())]
 
 
-def named_items(text: str, items: Iterable[Item]) -> list[Item]:
+def named_items(text: str, items: Sequence[Item]) -> list[Item]:
     """Items named by their main noun ("lamp"), or by another word after "the" or "my" ("my espresso")."""
-    typed = words_of(text)
-    said = [stem(word) for word in typed]
+    said = product_stems(text, items)
     present = set(said)
     hits = []
     for item in items:
         noun, name = name_stems(item.name)
         if shared := name & present:
-            owned = any(word in shared and before in ("the", "my") for before, word in pairwise(said))
+            telling = shared - _VAGUE
+            owned = any(
+                (a in ("the", "my") and b in telling) or (a in telling and b == "thing") for a, b in pairwise(said)
+            )
             if noun in shared or len(shared) > 1 or owned or len(said) == 1:
-                literal = {_singular(word) for word in words_of(fold(item.name))}.intersection(map(_singular, typed))
+                literal = set(map(_singular, words_of(fold(item.name)))) & set(map(_singular, words_of(text)))
                 hits.append((item, shared | {f"={word}" for word in literal if stem(word) in shared}))
     # "The desk lamp" is not also the floor lamp, nor are "my sneakers" the shoes if there are Sneakers too.
     return [item for item, shared in hits if not any(shared < other for _, other in hits)]
+
+
+def product_stems(text: str, items: Sequence[Item]) -> list[str]:
+    """The text's stems, reading "giftcard" and "hedphones" as these items' own words."""
+    names = tuple(item.name for item in items)
+    return [part for word in words_of(text) for part in _as_product_words(word, names)]
+
+
+@lru_cache(maxsize=16384)
+def _as_product_words(word: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    known, typed = _spellings(names), _singular(word)
+    slip = (parts for spelling, parts in known.items() if is_slip(typed, spelling) and len(typed) > 5)
+    return known.get(typed) or next(slip, (stem(word),))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """Each word of these names, and each two neighbours run together, with the stems that they stand for."""
+    lists = [words_of(fold(name)) for name in names]
+    runs = [run for words in lists for run in (*zip(words), *pairwise(words))]
+    return {_singular("".join(run)): tuple(map(stem, run)) for run in runs}
 
 
 def stems(text: str) -> list[str]:
@@ -96,8 +121,8 @@ def name_stems(name: str) -> tuple[str, frozenset[str]]:
     def telling(text: str) -> list[str]:
         return [word for word in stems(text) if word not in _NOT_PRODUCTS and len(word) > 1 and not word.isdigit()]
 
-    title = telling(re.split(r"[,(/]| - | for | with ", fold(name))[0])
-    return (title[-1] if title else ""), frozenset(telling(fold(name)))
+    title = [word for word in telling(re.split(r"[,(/]| - | for | with ", fold(name))[0]) if word != "set"]
+    return (title[-1] if title and title[-1] not in _VAGUE else ""), frozenset(telling(fold(name)))
 
 
 @lru_cache(maxsize=16384)

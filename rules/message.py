@@ -8,11 +8,12 @@ from typing import TypedDict
 
 from rules import mentions, patterns
 from rules.orders import Order
-from rules.text import fold, words_of
+from rules.text import plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
 ORDER_ROUTES = ("tracking", "refunds")
 
+_OWNS = patterns.words("my the that those ordered bought still yet")
 _POSITION_WORDS = " ".join(patterns.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
 
 
@@ -20,7 +21,7 @@ class Asked(TypedDict, total=False):
     """The question that our last reply ended with."""
 
     route: str
-    question: str  # order, reason, items, confirm, person, contact, or llm for one of its own
+    question: str  # order, reason, items, confirm, refund, person, contact, or llm for one of its own
     options: list[str]  # the order ids that we listed
     echo: str  # words that a "yes" may repeat, such as the amount
     missing: bool  # the customer has said that the order never came
@@ -36,7 +37,7 @@ class Message:
     focus: str | None = None  # the order under discussion
 
     def __post_init__(self) -> None:
-        self.folded = fold(self.text)
+        self.folded = plain(self.text)
         self.words = words_of(self.folded)
         self.is_short = len(self.words) <= SHORT
         self.question = self.asked.get("question")
@@ -58,13 +59,15 @@ class Message:
             return meant
         # "Not the chair, the mat" and "1006, no sorry, 1005" each mean one order.
         *before, last = patterns.SELF_CORRECTION.split(kept := patterns.RULED_OUT.sub(" ", self.folded))
-        return (before and self._named_in(last)) or (kept != self.folded and self._named_in(kept)) or meant
+        meant = (before and self._named_in(last)) or (kept != self.folded and self._named_in(kept)) or meant
+        corrects_us = before and self.question == "confirm"
+        return [id_ for id_ in meant if not (corrects_us and id_ == self.focus)] or meant
 
     @cached_property
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
         expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 4)
-        return None if self.ids else mentions.unknown_id(self.folded, expected)
+        return None if self.ids else mentions.unknown_id(self.folded, expected, self.orders if self.is_short else ())
 
     @cached_property
     def is_about_an_order(self) -> bool:
@@ -72,6 +75,14 @@ class Message:
         if not self.is_short:
             return bool(self.ids)
         return bool(self.order_ids or self.unknown_id or (self.focus and patterns.IT.search(self.folded)))
+
+    @cached_property
+    def points_at_an_order(self) -> bool:
+        """It says "1001" or "my shoes", and asks nothing about the product itself."""
+        if not (self.is_short and self.order_ids) or self.is_foreign or patterns.NOT_TRACKING.search(self.folded):
+            return False
+        general = patterns.HYPOTHETICAL.search(self.folded) or patterns.PRODUCT_QUESTION.search(self.folded)
+        return not general and bool(self.ids or _OWNS.intersection(self.words))
 
     @cached_property
     def reason(self) -> str | None:

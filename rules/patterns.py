@@ -16,15 +16,27 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-# Answers to our own question. A "yes" can pay: its clause may hold nothing else but filler, and the message no HEDGE.
+# Put right before anything is matched: shorthand, and these words when they are one slip away.
+SHORTHAND = {"em": "them", "u": "you", "ur": "your", "sry": "sorry", "wher": "where", "whr": "where", "wen": "when"}
+SHORTHAND |= {"gimme": "give me", "wanna": "want to", "ordr": "order", "oder": "order", "pkg": "package", "bak": "back"}
+SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "da": "the"}
+RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement")
+NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking")
+
+# Answers to our own question. A "yes" can pay: it counts only with no HEDGE in the message and, unless it is a
+# FIRM_YES, with nothing but filler in its clause.
+FIRM_YES = any_of("ye+s+|yeah+(?! right)|yep+|yup|go ahead|go for it|(?<!you )do it|please do|proceed")
 YES = any_of(
-    "y|ye+s+|yeah+(?! right)|yea+|yep+|yup|ya|yah|yeh|yse|aye|sure|(?<!ll )confirm(?:ed)?|correct|absolutely",
-    "definitely|agreed?|go ahead|go for it|go on|do it|do that|please do|proceed|of course|i accept|ill take",
-    "(?:sounds|looks) (?:good|right|fine)|thats (?:right|fine|it)|that works|s[ií]|ja|oui|sim|haan|はい|👍",
+    FIRM_YES.pattern,
+    "y|ye|yh|yea+|ya|yah|yeh|yse|yas+|aye|sure|(?<!ll )confirm(?:ed)?|correct|absolutely|definitely|agreed?|obviously|deal",
+    "go on|^go|do that|of course|i accept|ill take|get on with it|crack on|get it done|(?:lets|just) go",
+    "(?:ok(?:ay)?|k+|fine|alright)(?= (?:\\w+ )?(?:open|send|refund|cancel|return|process|submit|go|do|start|whatever))",
+    "(?:sounds|looks) (?:good|right|fine)|thats (?:right|fine|it|the one)|that works|s[ií]|ja|oui|sim|haan|はい|👍",
 )
 OK = any_of("ok(?:ay)?|k+|fine|alright|all right|great|perfect|good|cool")
 HEDGE = any_of(
     "but|only|if|unless|provided|as long as|except|instead|actually|though|rather|no+|nah|nope|not|never|dont|wont",
+    "didnt|havent|cant|would i|suppose i|might|minus|without|less",
     "wait|hold|before|after|first|later|tomorrow|next|maybe|think|mind|keep|stop|joking|kidding|half|part|partial",
     "credit|voucher|cash|paypal|different|other|another|new|plus|more|where|wheres|when|how|why",
 )
@@ -45,7 +57,7 @@ RETRACTION = re.compile(
     r"|scratch that|leave it|(?:ill|i will) keep (?:it|them))\W*$"
 )
 WAIT = any_of(
-    "wait|hold on|hang on|not yet|(?:one|a|just a|give me a|gimme a) (?:sec|second|moment|minute|min)",
+    "wait|hold (?:on|up)|hang on|not yet|(?:one|a|just a|give me a) (?:sec|second|moment|minute|min)",
     "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
@@ -61,7 +73,7 @@ YES_FILLER = words(
     """i id ill im it its that thats this them the a my me is be would will want like to do go ahead and all both
     order refund refunded money back give get send process open start can lets hurry up on with said told obviously
     finally one whole thing done away quickly amount full sounds works what need am ok okay fine great good perfect
-    alright lovely brilliant awesome whatever duh return over issue submit request through put extra duplicate second charge"""
+    alright lovely brilliant awesome whatever duh again already yet return over issue submit request through put extra duplicate second charge"""
 )
 NO_FILLER = words(
     """i id ill im ive it its that thats this them the a my is will want need to do go ahead order refund
@@ -94,7 +106,7 @@ NEGATED = re.compile(
 
 _PERSON = (
     "(?:(?:a|an|the|your|ur|some|one of your) )?(?:(?:real|live|actual|human|customer|service|care|support) )*"
-    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive)"
+    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|boss)"
 )
 HUMAN = any_of(
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
@@ -104,21 +116,40 @@ HUMAN = any_of(
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
 _GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
-TRACKING = any_of(f"(?:wheres|where (?:is|are)|track|status of) my {_GOODS}|^(?:{_GOODS} status|track {_GOODS})\\W*$")
+TRACKING = any_of(
+    f"(?:wheres|where(?: the \\w+| tf)?(?: is| are)?|track|status of) my (?:\\w+ )?{_GOODS}",
+    "what (?:did|have) i order(?:ed)?|(?:show|list) (?:me )?my orders",
+    f"^(?:{_GOODS} status|track {_GOODS})\\W*$|(?:is|has|did|when is|whens) my (?:\\w+ )?{_GOODS} (?:\\w+ )?"
+    "(?:coming|arriv\\w+|ship\\w*|here|on (?:its|the) way)",
+)
 REFUND = any_of(
-    "(?:i (?:want|need)|id like|i would like|give me) (?:a (?:full )?refund|my money back)",
-    f"(?:cancel|refund|return) my {_GOODS}|^(?:refund|return)(?: please)?\\W*$",
+    "(?:i (?:want|need)|id like|i would like|give me|^want|^need) (?:a (?:\\w+ )?refund|my (?:\\w+ )?money back|refund)",
+    f"(?:cancel|refund|return) my (?:\\w+ )?{_GOODS}|^(?:refund|return|money back)(?: me)?(?: please| pls| now)?\\W*$",
 )
 # Looser, for a message that is about one of the customer's own orders.
 TRACKING_OF_IT = any_of(
     "wheres?|track(?:ing)?|status|eta|carrier|courier|late|delayed|overdue|on (?:its|the|their) way|any (?:news|update)",
-    "(?:when|whens|has|have|is|are|did|was|will|going to|gonna) ~ (?:ship(?:ped|ping)?|sent|dispatched|deliver(?:ed)?)",
-    "(?:when|whens|is|are|will|going to|gonna) ~ (?:arrive|arriving|come|coming|here|due|get it|get them|show up)",
+    "ups|usps|fedex|dhl|shipped|dispatched|in transit|dropped off|(?:delivery|arrival|due) date|no sign|taking so long",
+    "(?:when|whens|has|have|is|are|did|was|will|going to|gonna|hasnt|not) ~ (?:ship(?:ping)?|sent|deliver(?:ed)?|left)",
+    "(?:when|whens|what day|is|are|will|did|going to|gonna) ~ (?:arrive|arriving|come|coming|here|due|get it|get them)",
+    "(?:when|what day|did|will) ~ (?:show up|turn up|land)",
+)
+# Enough by itself, straight after a tracking reply.
+MORE_TRACKING = any_of(
+    "ups|usps|fedex|dhl|carrier|courier|eta|tracking (?:number|no|link|code)|link|(?:the|a|that) (?:code|number)",
+    "what (?:day|date)|whos (?:delivering|bringing|got)|^when\\W*$",
 )
 NOT_TRACKING = any_of(
-    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address|comes? (?:in|with)"
+    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address|comes? (?:in|with)|price",
+    "love|lovely|recommend|sell|colou?rs?|available|review|discount|sale|clean|wash|suit|fit",
 )
-REFUND_OF_IT = any_of("refund(?:ed|s)?|money back|return|cancel|exchange|send ~ back|reimburse")
+PRODUCT_QUESTION = any_of(
+    "(?:^|(?<=[.,!] ))(?:is|are|does|do|can|will|would|should|which|how|what(?! about| happened))"
+)
+REFUND_OF_IT = any_of(
+    "refund(?:ed|s|ing)?|(?:money|cash) back|(?:want|give me|need) my (?:\\w+ )?(?:money|cash)|pay me|reimburse",
+    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|going|goes) ~ back|(?:scrap|kill|bin|ditch|axe|call off)",
+)
 ANY_NEWS = any_of(
     "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved"
 )
@@ -126,6 +157,7 @@ ANY_NEWS = any_of(
 # Tried in this order.
 REASONS = {
     "status": any_of(
+        "(?:did|have) i (?:\\w+ )?(?:get|got|been) (?:my money|refunded|a refund|my refund|paid)|was i refunded",
         "(?:wheres|where is|status of|update on|news on|happen\\w+ (?:to|with)|check on) (?:my|the) (?:refund|return|money)",
         "(?:refund|return) status|(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|done)",
     ),
@@ -133,11 +165,13 @@ REASONS = {
         "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|2x|double)",
         "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
     ),
-    "exchange": any_of("exchange|swap|replacement|replace"),
+    "exchange": any_of(
+        "exchange|swap|replacement|replace|(?:send|get|want|have) (?:me )?(?:a new|another) one|a (?:bigger|smaller|larger)"
+    ),
     "not_received": any_of(
         "never (?:came|arrived|got|received|showed|turned up|delivered)|nothing (?:came|arrived)|stolen",
         "(?:hasnt|havent|didnt|not) (?:arrived?|come|turn(?:ed)? up|show(?:n|ed)? up)(?! with)",
-        "(?:havent|didnt|not) (?:got|get|received?) (?:it|them|anything)|(?:says|marked|shows) ~ delivered",
+        "(?:havent|didnt|dont|not) (?:got|get(?! it\\W*$)|have|received?) (?:it|them|anything)|(?:says|marked|shows) ~ delivered",
     ),
     "damaged": any_of(
         "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
@@ -157,12 +191,12 @@ REASONS = {
         "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
     ),
-    "cancel": any_of("cancel"),
+    "cancel": any_of("cancel|(?:dont|do not) (?:ship|send)(?! me)|stop ~ order"),
 }
 
 # Which order.
 BEFORE_ORDER_ID = re.compile(
-    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where|wheres|pedido|bestellung|commande|ordine)\b"
+    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where|wheres|status|pedido|bestellung|commande|ordine)\b"
     r"|注文|订单)(?:\W|number|no|nr|id|is|番号|nummer|n[uú]mero)*$"
 )
 BEFORE_OTHER_NUMBER = re.compile(
@@ -173,13 +207,16 @@ AFTER_OTHER_NUMBER = re.compile(
     r"[-./:]\d|,\d\d\b| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
     r"| (?:\w+ ){1,2}(?:st|street|rd|road|ave|avenue|lane|drive|blvd)\b"
 )
-RULED_OUT = re.compile(r"\b(?:not|instead of|forget) (?:the |my |order |#)*[^\s,.!?;]+(?: \w+(?=[,.!?;]|$))?")
+RULED_OUT = re.compile(
+    r"\b(?:not|instead of|forget|keep|keeping|leave|dont (?:cancel|refund|touch)) (?:the |my |order |#)*[^\s,.!?;]+"
+    r"(?: \w+(?=[,.!?;]|$))?|\b\w+(?:s| is| are| was| were| can)? (?:fine|ok|okay|stays?)\b"
+)
 SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch that|my bad")
 POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
 NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
-EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|^all\\W*$")
+EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
 IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")
 
 # Which of its items.
@@ -188,14 +225,20 @@ EVERYTHING = any_of(
 )
 SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
 AS_WELL = any_of("too|also|as well|add|plus|^and")
-ONLY = any_of("only|just (?:the|my|one|two|\\d)")
-CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make it|^(?:yes|yeah|\\d\\d?|one|two)")
+ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
+CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make (?:it|that)|^(?:yes|yeah|\\d\\d?|one|two)")
 LEFT_OUT = any_of(
-    "(?:is|are|was|were|works?|looks?|came|arrived) (?:\\w+ )?(?<!not )(?:fine|ok|okay|good|great|perfect|intact)",
+    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|intact|alright|survived|stays?)",
     "keep|keeping|except|(?:not|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
 )
+# Of a parcel that came short: what was in it, and what was not.
+PRESENT = any_of(
+    "only (?:had|got|received|contained|has|sent|came with|the)|(?<!not )(?<!never )(?:got|received|came|arrived|here|there)"
+)
+ABSENT = any_of("no|not|never|missing|without|wasnt|werent|isnt|arent|didnt|short|forgot|left out|wheres?")
 COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 
+OWN_CASE = any_of(f"it|them|this|me|\\d{{3,}}|wheres?|my (?:{_GOODS}|money|refund)|(?:get|have) a refund|you help")
 NEXT_REQUEST = re.compile(
     r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)|\b(?:and|then|plus) "
     r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)",
@@ -204,8 +247,11 @@ NEXT_REQUEST = re.compile(
 CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
 SMALL_TALK = {
     "thanks": any_of("thanks?|thank (?:you|u)|thx|ty|cheers|appreciated?"),
-    "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing else"),
-    "greeting": any_of("hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help|what can you do"),
+    "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing (?:else|for now)"),
+    "greeting": any_of(
+        "hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help",
+        "what (?:can|do) you (?:do|help (?:me )?with)|how are you|hows (?:it|your day) going|yo",
+    ),
 }
 SMALL_TALK_FILLER = words(
     "there a lot the your help i me need can ok okay great perfect cool awesome no all is anyone it thats bye got"

@@ -14,14 +14,15 @@ tracking.shipped: >-
 tracking.delivered: >-
   Order {{ order.id }} ({{ order | contents }}) was delivered
   {%- if order.delivered_at %} on {{ order.delivered_at | day }}{% endif %}.
-tracking.cancelled: Order {{ order.id }} ({{ order | contents }}) was cancelled.
+tracking.cancelled: >-
+  Order {{ order.id }} ({{ order | contents }}) was cancelled
+  {%- if order.refunded %}, and {{ order.refunded | money(order.currency) }} was refunded{% endif %}.
 tracking.shipment: >-
   {{ carrier or "Carrier" }}{% if tracking_number %} tracking number: {{ tracking_number }}{% else %} has no tracking number for it{% endif %}
   {%- if url %} ({{ url }}){% endif %}
-tracking.missing: >-
-  I'm sorry it hasn't turned up. It's worth checking with neighbours and in any safe place.
-  If it isn't there, I can ask our team to refund it: just say "refund it".
-tracking.overdue: That's far longer than it should take. I can ask our team to refund it if you say "refund it".
+tracking.missing: I'm sorry it hasn't turned up. It's worth checking with neighbours and in any safe place.
+tracking.overdue: That's far longer than it should take.
+tracking.offer_refund: Would you like to request a refund?
 
 # Finding the order
 order.which: |-
@@ -130,7 +131,7 @@ chat.too_long: That message is too long for me. Please send the main point in un
 
 # Buttons. A click sends the label as the customer's message.
 buttons.confirm: Yes, go ahead | No
-buttons.person: Yes, please | No, thanks
+buttons.offer: Yes, please | No, thanks
 buttons.reason: It's damaged | Wrong item | An item is missing | I no longer want it
 buttons.order: Order {{ id }}
 

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import Any
+
+from rapidfuzz.distance import OSA
+
+from rules import patterns
 
 _DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
 # How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
@@ -34,6 +38,24 @@ def fold(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).replace("’", "")
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text)
     return " ".join(text.casefold().replace("'", "").split())
+
+
+def plain(text: str) -> str:
+    """Folded, with shorthand spelt out and slips in the words that rules look for put right."""
+    return _WORD.sub(lambda word: _respell(word[0]), fold(text))
+
+
+@lru_cache(maxsize=16384)
+def _respell(word: str) -> str:
+    if word in patterns.NOT_SLIPS:
+        return word
+    return patterns.SHORTHAND.get(word) or next((right for right in patterns.RESPELT if is_slip(word, right)), word)
+
+
+def is_slip(typed: str, right: str) -> bool:
+    """One letter off, and not just another ending. Short words have too many real neighbours to tell."""
+    alike = len(right) > 5 and typed[:1] == right[:1] and not typed.startswith(right)
+    return alike and OSA.distance(typed, right, score_cutoff=1) == 1
 
 
 def words_of(folded: str) -> list[str]:

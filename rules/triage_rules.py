@@ -8,7 +8,9 @@ from rules.message import ORDER_ROUTES, Message, is_only
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
 
 rules = Rules()
+last_resort = Rules("last resort")  # ends the cascade
 
+_YES_OR_NO = {"confirm": "refunds", "person": "handoff", "refund": "refunds"}  # and where a yes leads
 _CLAUSE_END = re.compile(r"[,.;!-]+ ")
 
 
@@ -47,7 +49,7 @@ def answer(message: Message) -> str | None:
         return "how_long"
     if _agrees(message):
         return "yes"
-    if "?" not in text and is_only(text, patterns.OK, frozenset()):
+    if "?" not in text and is_only(text, patterns.OK, frozenset(), message.asked.get("echo", "")):
         return "ok"
     if _declines(message):
         return "no"
@@ -55,19 +57,25 @@ def answer(message: Message) -> str | None:
 
 
 def _agrees(message: Message) -> bool:
-    if message.is_question or patterns.HEDGE.search(message.folded):
+    conceded = message.folded.rpartition(" but ")[2]  # "slow, but ok yes"
+    text = conceded if is_only(conceded, patterns.FIRM_YES, patterns.words("ok okay fine")) else message.folded
+    if message.is_question or patterns.HEDGE.search(text):
         return False
     echo = message.asked.get("echo", "")
     if any(word.isdigit() and word not in echo for word in message.words):
         return False  # another amount, quantity or order
     # With no question open, "yes, and another thing" is not an answer.
-    clauses = _CLAUSE_END.split(message.folded) if message.question in ("confirm", "person") else [message.folded]
-    return any(is_only(clause, patterns.YES, patterns.YES_FILLER, echo) for clause in clauses)
+    if message.question not in _YES_OR_NO:
+        return is_only(text, patterns.YES, patterns.YES_FILLER)
+    if message.question == "person" and (message.order_ids or patterns.REFUND_OF_IT.search(text)):
+        return False
+    plainly = (is_only(clause, patterns.YES, patterns.YES_FILLER, echo) for clause in _CLAUSE_END.split(text))
+    return bool(patterns.FIRM_YES.search(text)) or any(plainly)
 
 
 def _declines(message: Message) -> bool:
     text = message.folded
-    if message.question in ("confirm", "person"):
+    if message.question in _YES_OR_NO:
         if message.words == ["cancel"]:
             return not message.asked.get("echo", "").startswith("cancel")
         first_clause = _CLAUSE_END.split(text)[0]
@@ -102,8 +110,8 @@ def answers_our_question(message: Message) -> str | None:
         return "handoff"
     if not (said := message.is_short and answer(message)):
         return None
-    if message.question == "person" and said != "how_long":
-        return "handoff" if said in ("yes", "ok") else "agent"
+    if message.question in ("person", "refund") and said != "how_long":
+        return _YES_OR_NO[message.question] if said in ("yes", "ok") else "agent"
     if message.asked.get("route") == "refunds" or (said == "no" and patterns.REFUND_OF_IT.search(message.folded)):
         return "refunds"
     return "refunds" if message.last_route == "refunds" and said in ("yes", "how_long") else "agent"
@@ -148,7 +156,7 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
     """Fragments such as "1002", "the second one", "only the lamp" and "it's just not my style"."""
     if not message.is_short or message.is_foreign:
         return None
-    collecting = message.asked.get("route") in ORDER_ROUTES
+    collecting = message.asked.get("route") in ORDER_ROUTES and message.question != "refund"
     route = message.asked["route"] if collecting else message.last_route
     refers = message.order_ids or message.unknown_id
     if route not in ORDER_ROUTES:
@@ -156,9 +164,17 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
     refers_on = refers or patterns.ANOTHER.search(message.folded) or patterns.EVERY_ORDER.search(message.folded)
     if (refers_on and message.only_names_orders()) or patterns.ANY_NEWS.search(message.folded):
         return route
+    if route == "tracking" and message.focus and patterns.MORE_TRACKING.search(message.folded):
+        return None if patterns.NOT_TRACKING.search(message.folded) else route
     if collecting and route == "refunds" and patterns.CORRECTION.search(message.folded) and refers:
         return route
     if collecting and not message.is_question:
         corrects = refers_on or message.reason or patterns.CORRECTION.search(message.folded)
         return route if corrects or message.question == "reason" else None
     return None
+
+
+@last_resort.rule(INTENT.name)
+def shows_the_order_that_was_named(message: Message) -> str | None:
+    """Its status is the likeliest thing to be wanted, and showing it does no harm."""
+    return "tracking" if message.points_at_an_order else None

@@ -1,13 +1,13 @@
 """Everything else: small talk, then the help centre, and only then an LLM."""
 
 from agent.turn import Turn
-from rules.engine import accepted
+from rules import patterns
 from rules.engine.history import step
 from rules.message import Message
-from rules.questions import ANSWER, INTENT
+from rules.questions import ANSWER
 from rules.settings import settings
 from rules.splitting import questions_in
-from rules.triage import decide
+from rules.text import fold
 from tools import help_centre, quotas
 
 
@@ -38,9 +38,7 @@ def agent(turn: Turn) -> None:
 def answer_side_questions(turn: Turn) -> None:
     """For other routes, as in "Refund the lamp. How long do refunds take?"."""
     for question in questions_in(turn.request["text"]):
-        side = Message(question, focus=turn.memory.get("focus"))
-        general = not side.is_about_an_order and accepted(decide(side, use_llm=False), INTENT) == "agent"
-        if general and (passage := _look_up(question)):
+        if not patterns.OWN_CASE.search(fold(question)) and (passage := _look_up(question)):
             turn.cite(passage)
 
 

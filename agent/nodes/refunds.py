@@ -27,11 +27,14 @@ def refunds(turn: Turn) -> None:
         tasks[0]["detours"] = 0
         turn.say("refund.waiting")
         return turn.ask({**turn.memory["asked"], "direct": False})
-    if reason == "status" or (answer in ("yes", "ok") and not tasks):
+    if reason == "status" or (answer in ("yes", "ok") and not tasks and turn.answering != "refund"):
         return _tell_status(turn)
 
     task = _task_for(turn, tasks)
     _note_reason(turn, task, reason)
+    if "order_id" not in task and (every := _every_order(turn, task)):
+        task["order_id"], *others = every
+        tasks += [task | Task(order_id=order_id) for order_id in others]
     if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
         task["said"] = turn.folded
         return None
@@ -61,6 +64,15 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
         else:
             tasks.insert(0, current)
     return current
+
+
+def _every_order(turn: Turn, task: Task) -> list[str]:
+    """The orders of "both", after a list; or of "cancel everything"."""
+    if turn.request["order_ids"] or not any(p.search(turn.folded) for p in (patterns.EVERY_ORDER, patterns.EVERYTHING)):
+        return []
+    if task.get("reason") == "cancel":
+        return [order.id for order in shop().orders(turn.caller.customer_id) if order.status == "processing"]
+    return turn.memory.get("asked", {}).get("options", [])
 
 
 def _note_reason(turn: Turn, task: Task, reason: str | None) -> None:

@@ -3,6 +3,7 @@
 from agent.order_choice import LISTED, choose_order, describe, refunds_of
 from agent.turn import Turn
 from rules import patterns
+from rules.message import Asked
 from rules.orders import Order
 from rules.policy import is_overdue
 from rules.questions import REASON
@@ -26,14 +27,21 @@ def tracking(turn: Turn) -> None:
         if rows := refunds_of(turn, order.id):
             turn.tell_status(rows[0])
         elif missing and order.status == "delivered":
-            turn.say("tracking.missing")
+            _offer_refund(turn, "tracking.missing")
         elif is_overdue(order, now().date()):
-            turn.say("tracking.overdue")
+            _offer_refund(turn, "tracking.overdue")
         if missing:
             turn.memory["complaint"] = "not_received"
-    if missing and "asked" in turn.work:
+    if missing and turn.work.get("asked", {}).get("question") == "order":
         turn.work["asked"]["missing"] = True
     return None
+
+
+def _offer_refund(turn: Turn, template: str) -> None:
+    turn.say(template)
+    if not (turn.work.get("asked") or turn.work["requests"] or turn.memory.get("tasks")):
+        turn.add("tracking.offer_refund")
+        turn.ask(Asked(route="tracking", question="refund"), "buttons.offer")
 
 
 def _several(turn: Turn) -> list[Order]:
