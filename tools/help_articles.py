@@ -38,8 +38,8 @@ class Passage:
 class Hints:
     """Questions that a section lists in comments, which customers never see."""
 
-    asked_as: list[str]
-    near_misses: list[str]
+    asked_as: tuple[str, ...]
+    near_misses: tuple[str, ...]
 
 
 def read_articles(folder: Path) -> dict[Passage, Hints]:
@@ -68,9 +68,9 @@ def _passages(article: str, source: Path) -> Iterator[tuple[Passage, Hints]]:
             yield Passage(title, heading or title, piece.strip(), source.as_posix()), hints
 
 
-def _listed(label: str, text: str) -> list[str]:
+def _listed(label: str, text: str) -> tuple[str, ...]:
     comments = re.findall(rf"<!--\s*{label}:(.*?)-->", text, re.DOTALL | re.IGNORECASE)
-    return [line.strip() for comment in comments for line in comment.splitlines() if line.strip()]
+    return tuple(line.strip() for comment in comments for line in comment.splitlines() if line.strip())
 
 
 def _sections(body: str) -> Iterator[tuple[str, str, str]]:

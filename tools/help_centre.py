@@ -17,20 +17,16 @@ __all__ = ["Passage", "answer", "search"]
 
 # Tuned for the default encoder; docs/help-centre.md says on what.
 PLAUSIBLE = 0.3  # the similarity that `search` asks for
-CLEAR = 0.55  # the similarity, plus lead and less doubt, that `answer` asks for
+BIAS, SIMILARITY, LEAD, NEAR_MISS, DOUBT = 4.8, 5.0, 12.3, -11.3, -5.1  # a logistic model of being right
+CLEAR, MAX_DOUBT = 0.75, 0.35  # the log-odds that `answer` asks for, and the doubt that it bears
 MIN_LEAD, MAX_LEAD = 0.02, 0.2  # over the next passage: less is a tie, and more earns nothing
-LEAD_WEIGHT, DOUBT_WEIGHT = 0.5, 0.6
+FAR_MISS = 0.6  # a near miss that is less similar counts the same as none
 MAX_QUESTION_CHARS = 400  # a longer message says more than one passage answers
 MAX_SEARCH_CHARS = 1000
-SHORTLIST = 20
+SHORTLIST, RIVALS = 20, 5  # passages ranked in full, and passages whose near misses count
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"(?<=\D[.!?])\s+")
-_PLEASANTRY = re.compile(
-    r"\b((hi|hello|hey)( there)?|good (morning|afternoon|evening)|please|quick question"
-    r"|just (asking|curious)|(i'm|i am|i was|just) wondering|(i would like|i'd like|i want) to know"
-    r"|(can|could) you tell me)\b[ ,.!:]*"
-)
 
 
 class _Entry(NamedTuple):
@@ -41,12 +37,12 @@ class _Entry(NamedTuple):
 
 
 class _Index:
-    def __init__(self, model: Encoder, articles: dict[Passage, Hints]) -> None:
+    def __init__(self, model: Encoder, articles: tuple[tuple[Passage, Hints], ...]) -> None:
         wordings = {
             p: [f"{p.title}. {p.heading}. {p.text}", p.heading, *_SENTENCE_END.split(p.text), *hints.asked_as]
-            for p, hints in articles.items()
+            for p, hints in articles
         }
-        groups = [texts for p, hints in articles.items() for texts in (wordings[p], hints.near_misses)]
+        groups = [texts for p, hints in articles for texts in (wordings[p], hints.near_misses)]
         vectors = embed_cached(model, [text for texts in groups for text in texts])
         parts = iter(np.split(vectors, np.cumsum([len(texts) for texts in groups])))
         self.entries = [
@@ -60,9 +56,8 @@ class _Index:
         self.embed = lru_cache(4096)(lambda text: model.embed([text])[0])
 
     def tidy(self, question: str) -> str:
-        """The question without pleasantries and slips of the finger, both of which sway the encoder."""
-        plain = _PLEASANTRY.sub("", question[:MAX_SEARCH_CHARS].lower().replace("’", "'"))
-        return _WORD.sub(lambda word: self._respell(word[0]), plain).strip()
+        """The question without slips of the finger, which sway the encoder."""
+        return _WORD.sub(lambda word: self._respell(word[0]), question[:MAX_SEARCH_CHARS].lower().replace("’", "'"))
 
     def _respell(self, word: str) -> str:
         if len(word) < 5 or len(self._model.tokens(word)) == len(self._model.tokens("a")):
@@ -78,7 +73,7 @@ class _Index:
         overall = np.vecdot(self._centres, vector)  # `@` starts threads, and stalls on a busy machine
         size = min(max(count, SHORTLIST), len(overall))
         scored = [
-            (float(0.35 * overall[i] + 0.65 * (self.entries[i].wordings @ vector).max()), self.entries[i])
+            (float(overall[i] + (self.entries[i].wordings @ vector).max()) / 2, self.entries[i])
             for i in np.argpartition(overall, -size)[-size:]
         ]
         return sorted(scored, key=lambda pair: -pair[0])[:count]
@@ -90,12 +85,15 @@ class _Index:
         return max((float((w @ vector) * (1 - (entry.wordings @ w).max())) for w in strangers), default=0)
 
 
+_build_index = lru_cache(8)(_Index)  # tests and evals change the settings far more often than the articles
+
+
 @shared
 def _index() -> _Index | None:
     # The demo's facts are never told to a real shop's customers.
     folder = settings().help_dir or (RULES_DIR / "help" if settings().demo else None)
     articles = read_articles(folder) if folder else {}
-    return _Index(model, articles) if articles and (model := encoder()) else None
+    return _build_index(model, tuple(articles.items())) if articles and (model := encoder()) else None
 
 
 def search(question: str, limit: int = 3) -> list[Passage]:
@@ -109,12 +107,14 @@ def answer(question: str) -> Passage | None:
     if len(question) > MAX_QUESTION_CHARS or not (index := _index()):
         return None
     question = index.tidy(question)
-    if not (ranked := index.rank(question, 2)):
+    if not (ranked := index.rank(question, RIVALS)):
         return None
     (similarity, best), *others = ranked
     lead = min(similarity - others[0][0], MAX_LEAD) if others else MAX_LEAD
     vector = index.embed(question)
     if lead < MIN_LEAD or (best.near_misses @ vector > (best.wordings @ vector).max()).any():
         return None
-    spare = similarity + LEAD_WEIGHT * lead - CLEAR
-    return best.passage if spare >= 0 and spare >= DOUBT_WEIGHT * index.doubt(question, best) else None
+    near_miss = max((entry.near_misses @ vector).max(initial=FAR_MISS) for _, entry in ranked)
+    doubt = index.doubt(question, best)
+    odds = BIAS + SIMILARITY * similarity + LEAD * lead + NEAR_MISS * near_miss + DOUBT * doubt
+    return best.passage if odds >= CLEAR and doubt <= MAX_DOUBT else None

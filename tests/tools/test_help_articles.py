@@ -26,9 +26,9 @@ def test_each_section_is_a_passage_and_comments_stay_hidden(read):
         "<!-- Also asked as:\nHow big?\n\nWhich frames?\n-->\n<!-- Does not answer: Which fits me? -->\n"
     )
     assert read(article) == {
-        Passage("Bikes", "Bikes", "We sell bikes.", "article.md"): Hints([], []),
+        Passage("Bikes", "Bikes", "We sell bikes.", "article.md"): Hints((), ()),
         Passage("Bikes", "Sizes", "Small to large.", "article.md"): Hints(
-            ["How big?", "Which frames?"], ["Which fits me?"]
+            ("How big?", "Which frames?"), ("Which fits me?",)
         ),
     }
 

@@ -1,16 +1,14 @@
 import json
+import re
 from importlib.resources import files
 
 import pytest
 
+from rules.settings import RULES_DIR
+from tools.help_articles import read_articles
 from tools.help_centre import answer, search
 
 REPAIRS = "# Bike repairs\nOur workshop repairs bikes of any make. A repair takes two days.\n"
-
-
-@pytest.fixture
-def demo_articles(configure, tmp_path_factory):
-    configure(data_dir=tmp_path_factory.getbasetemp() / "help-cache")  # embedded once for all tests
 
 
 @pytest.fixture
@@ -23,18 +21,53 @@ def own_articles(configure, tmp_path):
     return publish
 
 
-def test_the_development_questions_meet_the_target(demo_articles):
+def score_development_questions():
+    """The share of answers that are right, and of answerable questions that get a right one."""
     lines = (files("evals") / "data/help_dev.jsonl").read_text(encoding="utf-8").splitlines()
     rows = [json.loads(line) for line in lines]
     given = [(row, passage) for row in rows if (passage := answer(row["text"]))]
     right = sum(passage.source in row["sources"] and row["says"] in passage.text for row, passage in given)
     answerable = sum(bool(row["sources"]) for row in rows)
     print(f"{len(given)} answers, {right} right, of {answerable} answerable among {len(rows)} questions")
-    assert right >= 0.95 * len(given)
-    assert right >= 0.7 * answerable
+    return right / len(given), right / answerable
 
 
-def test_typos_and_pleasantries_do_not_matter(demo_articles):
+def test_the_development_questions_meet_the_target():
+    precision, coverage = score_development_questions()
+    assert precision >= 0.95
+    assert coverage >= 0.7
+
+
+def test_the_development_questions_on_articles_without_hints(own_articles):
+    demo = (RULES_DIR / "help").glob("*.md")
+    own_articles(**{path.stem: re.sub(r"(?s)<!--.*?-->", "", path.read_text()) for path in demo})
+    precision, coverage = score_development_questions()
+    assert precision >= 0.9
+    assert coverage >= 0.4
+
+
+def test_no_demo_section_answers_what_it_says_it_does_not():
+    for passage, hints in read_articles(RULES_DIR / "help").items():
+        assert [question for question in hints.near_misses if answer(question) == passage] == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["hello", "Your shipping is a joke, worst shop ever", "Is the blue kettle cordless?", "¿Cuánto cuesta el envío?"],
+)
+def test_greetings_rants_product_questions_and_foreign_text_get_no_answer(message):
+    assert answer(message) is None
+
+
+def test_the_same_articles_are_embedded_once_a_process(configure, tmp_path):
+    found = search("gift wrap")
+    configure(data_dir=tmp_path / "other")
+    assert found
+    assert search("gift wrap") == found
+    assert not (tmp_path / "other").exists()
+
+
+def test_typos_and_pleasantries_do_not_matter():
     assert answer("Good morning! Could you tell me how long the warrenty is?").source == "warranty.md"
 
 
@@ -43,21 +76,21 @@ def test_typos_and_pleasantries_do_not_matter(demo_articles):
     [
         "Where do you ship from?",  # listed as a near miss
         "Does the warranty cover batteries?",  # a word that the passage knows nothing of
-        "How long is the warranty? " * 20,
+        "How long is the warranty?".ljust(401),
     ],
 )
-def test_a_nearby_passage_is_found_but_is_no_answer(demo_articles, question):
+def test_a_nearby_passage_is_found_but_is_no_answer(question):
     assert search(question)
     assert answer(question) is None
 
 
-@pytest.mark.parametrize("message", ["", " ?! ", "hello", "🙂", "\ud800", "Who won the match last night?"])
-def test_other_messages_find_nothing(demo_articles, message):
+@pytest.mark.parametrize("message", ["", " ?! ", "🙂", "\ud800", "Who won the match last night?"])
+def test_other_messages_find_nothing(message):
     assert search(message) == []
     assert answer(message) is None
 
 
-def test_search_gives_the_best_first_up_to_its_limit(demo_articles):
+def test_search_gives_the_best_first_up_to_its_limit():
     found = search("How long does a refund take?", limit=2)
     assert len(found) == 2
     assert found[0].heading == "How long a refund takes"
