@@ -1,4 +1,4 @@
-"""The provider that answers with a local model, from one pass of the encoder."""
+"""The provider that answers with a local model, all of its questions from one embedding."""
 
 import math
 import re
@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rules.engine.cascade import Answer, Plane, text_of
-from rules.engine.encoder import Encoder
+from rules.engine.encoder import Encoder, Floats
 from rules.engine.head import Head, softmax
 from rules.engine.questions import Question
 
 LONG_TEXT = 400  # characters
+TELLING = 0.1  # a sentence less likely than this to be background asks for something
 SENTENCE = re.compile(r"\S.{15,200}?(?:[.!?\n]\s|$)|\S.{0,120}(?:\s|$)|\S{1,120}", re.DOTALL)
 
 
@@ -27,7 +28,7 @@ def threshold(trials: Sequence[tuple[float, bool]], precision: float) -> float:
     lowest, hits = math.inf, 0
     for count, (confidence, right) in enumerate(sorted(trials, reverse=True), 1):
         hits += right
-        if hits >= precision * count:
+        if hits >= precision * (count + 0.5):  # half a miss more, as a few lucky trials prove little
             lowest = confidence
     return max(lowest, 0.5)  # however well the trials went, never accept what is more likely wrong
 
@@ -44,9 +45,7 @@ class Classifier:
         self.head = head
         self._kinds_of = {task.question.name: task.kinds_of for task in tasks}
         self.thresholds = {
-            question.name: threshold(
-                head.kind_trials.get(kinds_of, []) if kinds_of else head.label_trials, precision
-            )
+            question.name: threshold(head.kind_trials.get(kinds_of, []) if kinds_of else head.label_trials, precision)
             for question, precision, kinds_of in tasks
         }
         self._background = [at for at, (label, _) in enumerate(head.classes) if label == background]
@@ -68,10 +67,20 @@ class Classifier:
         return answers
 
     def _gist(self, text: str) -> str:
-        """Of a long text, the sentences whose words most suggest a request, which the rest would drown."""
-        if len(text) <= LONG_TEXT or not self._background:
+        """Of a long text, the sentences that ask for something, which the rest would drown.
+
+        The words of every sentence are read, but the encoder sees only the likeliest few and the last.
+        """
+        if len(text) <= LONG_TEXT or not self._background or not (sentences := SENTENCE.findall(text)):
             return text
-        sentences = list(dict.fromkeys(SENTENCE.findall(text)))
-        idle = {part: softmax(self.head.read(part)[0])[self._background].sum() for part in sentences}
-        telling = sorted(sentences, key=idle.__getitem__)[:2]
-        return "".join(part for part in sentences if part in telling)
+        last = sentences.pop()
+        if self._idleness(self.head.score(last, self.encoder)) < 2 * TELLING:  # requests tend to come last
+            return str(last)
+        by_words = {part: self._idleness(self.head.read(part)[0]) for part in sentences}
+        likeliest = sorted(by_words, key=by_words.__getitem__)[:3]
+        shortlist = [part for part in by_words if part in likeliest]
+        telling = [part for part in shortlist if self._idleness(self.head.score(part, self.encoder)) < TELLING]
+        return "".join(telling or [*shortlist, last])
+
+    def _idleness(self, scores: Floats) -> float:
+        return float(softmax(scores)[self._background].sum())

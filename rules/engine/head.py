@@ -6,24 +6,32 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from uuid import uuid4
 
 import numpy as np
 
-from rules.engine.encoder import Floats
+from rules.engine.encoder import Encoder, Floats
 
 FORMAT = 1
 WORD = re.compile(r"\w+|[?!]")
 DIGITS = re.compile(r"\d+")
 
 
-def terms(text: str) -> tuple[set[str], set[str]]:
-    """A text's words and word pairs, and its runs of four letters, which survive misspelling."""
+class Terms(NamedTuple):
+    words: set[str]
+    pairs: set[str]
+    runs: set[str]  # of four letters, which survive misspelling
+
+
+def terms(text: str) -> Terms:
     words = WORD.findall(DIGITS.sub("0", text.casefold().replace("'", "").replace("’", "")))
     line = f" {' '.join(words)} "
-    pairs = {f"{first}|{second}" for first, second in pairwise(["", *words, ""])}
-    return pairs.union([f"{word}." for word in words]), {line[at : at + 4] for at in range(len(line) - 3)}
+    return Terms(
+        {f"{word}." for word in words if word not in "?!"},  # the dot tells a word from a run
+        set(map("|".join, pairwise(["", *words, ""]))),
+        {line[at : at + 4] for at in range(len(line) - 3)},
+    )
 
 
 def softmax(scores: Floats) -> Floats:
@@ -62,13 +70,16 @@ class Head:
         return sum(right for _, right in self.label_trials) / len(self.label_trials)
 
     def read(self, text: str) -> tuple[Floats, float]:
-        """Each class's score from the words alone, and the share of letter runs that the examples have too."""
-        words, runs = terms(text)
-        known_runs = [row for row in map(self.vocabulary.get, runs) if row is not None]
-        rows = np.array(known_runs + [row for row in map(self.vocabulary.get, words) if row is not None], int)
-        rarity = self.rarity[rows]
+        """Each class's score from the words alone, and how much of the text the examples know, 0 to 1."""
+        found = terms(text)
+        words, pairs, runs = ([at for at in map(self.vocabulary.get, group) if at is not None] for group in found)
+        rarity = self.rarity[rows := np.array(words + pairs + runs, int)]
         scores = rarity @ self.term_weights.take(rows, axis=0) / (float(rarity @ rarity) ** 0.5 or 1)
-        return scores + self.bias, len(known_runs) / (len(runs) or 1)
+        familiarity = (len(words) / (len(found.words) or 1) + len(runs) / (len(found.runs) or 1)) / 2
+        return scores + self.bias, familiarity
+
+    def score(self, text: str, encoder: Encoder) -> Floats:
+        return self.read(text)[0] + encoder.vector(text) @ self.vector_weights
 
     def best_label(self, scores: Floats) -> tuple[str, float]:
         chances = softmax(scores / self.temperature) @ self.membership

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -16,9 +15,12 @@ from rules.engine.head import Head, softmax, terms
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # yields the items while showing the caption
 
 MAX_TERMS = 60_000
-C = 20
-TW = 0.4
-FLOOR = 3
+FREEDOM = 30  # scikit-learn's C: higher fits the examples more closely
+UNFAMILIAR = 0.02  # text abstains if it is stranger than all but this share of the held-out examples
+
+
+class TooFewExamples(ValueError):
+    pass
 
 
 class Example(NamedTuple):
@@ -48,13 +50,11 @@ def train(
     held = np.array([example.held_out for example in examples], bool)
     studied, unseen = [e for e in examples if not e.held_out], [e for e in examples if e.held_out]
     if len(unseen) < 3 or len({example.label for example in studied}) < 2:
-        raise TooFewExamples(
-            "Too few examples to train and check a model: give two labels or more, with 20 each."
-        )
+        raise TooFewExamples("Too few examples: give at least two labels, with about 20 messages each.")
     # A tuned encoder knows the examples by heart, and at full weight would leave the words nothing to learn.
-    weight = TW if encoder.tuned else 1.0
+    weight = 0.35 if encoder.tuned else 1.0
     rounds = [(studied, vectors[~held]), (examples, vectors)]
-    twin, head = (_fit(*rows, weight) for rows in progress(rounds, "Fitting"))
+    twin, head = (_fit(rows, embedded, weight) for rows, embedded in progress(rounds, "Fitting"))
 
     word_scores, familiarity = zip(*(twin.read(example.text) for example in unseen), strict=True)
     scores = np.array(word_scores) + vectors[held] @ twin.vector_weights
@@ -64,7 +64,7 @@ def train(
         return float(-np.log((softmax(scores / temperature) @ twin.membership)[truth] + 1e-9).sum())
 
     twin.temperature = head.temperature = min(np.geomspace(0.5, 3, 40).tolist(), key=surprise)
-    head.min_familiarity = min(float(np.quantile(familiarity, 0.01)), 0.5)
+    head.min_familiarity = min(float(np.quantile(np.array(familiarity), UNFAMILIAR)), 0.5)
     guesses = {}
     for example, row in zip(unseen, scores, strict=True):
         guesses[example], confidence = twin.best_label(row)
@@ -72,11 +72,8 @@ def train(
         if example.kind:
             kind, confidence = twin.best_kind(row, example.label)
             head.kind_trials.setdefault(example.label, []).append((confidence, kind == example.kind))
-    return replace(head, fingerprint=fingerprint(examples, encoder)), guesses
-
-
-class TooFewExamples(ValueError):
-    pass
+    head.fingerprint = fingerprint(examples, encoder)
+    return head, guesses
 
 
 def _fit(examples: Sequence[Example], vectors: Floats, vector_weight: float) -> Head:
@@ -94,19 +91,19 @@ def _fit(examples: Sequence[Example], vectors: Floats, vector_weight: float) -> 
     sizes = Counter((example.label, example.kind) for example in examples)
     classes = sorted(sizes)
     # Small classes count for more, so that a new route works with a few dozen examples.
-    floor = np.median(list(sizes.values())) / FLOOR
+    floor = np.median(list(sizes.values())) / 3
     lift = {at: np.clip(floor / sizes[name], 1, 10) for at, name in enumerate(classes)}
-    model = LogisticRegression(C=C, class_weight=lift, max_iter=500)
+    model = LogisticRegression(C=FREEDOM, class_weight=lift, max_iter=500)
     model.fit(features, [classes.index((example.label, example.kind)) for example in examples])
     weights, bias = model.coef_.T, model.intercept_
     if len(classes) == 2:  # scikit-learn then gives the second class's lead only
-        weights, bias = weights * np.float32([-0.5, 0.5]), bias * np.float32([-0.5, 0.5])
+        weights, bias = weights * np.array([-0.5, 0.5], np.float32), bias * np.array([-0.5, 0.5], np.float32)
     count = len(words.vocabulary_)
     return Head(
         classes=classes,
         vocabulary={term: row for row, term in enumerate(words.get_feature_names_out())},
         rarity=words.idf_,
-        term_weights=np.ascontiguousarray(np.round(weights[:count] * 32) / 32 + 0),  # rounded, it compresses
+        term_weights=np.ascontiguousarray(np.round(weights[:count] * 32) / 32),  # rounded, it compresses
         vector_weights=weights[count:] * vector_weight,
         bias=bias,
     )
