@@ -44,9 +44,7 @@ def choose_order(turn: Turn, route: str, likely: Callable[[Order], bool]) -> Ord
         turn.memory["tasks"] = []
         turn.say("order.none")
         turn.offer_person()
-    elif turn.answering == "order" and turn.request["route"] == route and not named and _missed_again(turn):
-        pass
-    else:
+    elif named or not turn.gives_up_on("order"):
         listed = candidates[:LISTED]
         turn.say("order.which", orders=listed, more=len(orders) > len(listed))
         turn.ask(Asked(route=route, question="order", options=[order.id for order in listed]))
@@ -84,8 +82,3 @@ def _with_link(shipment: Shipment) -> dict[str, Any]:
     return asdict(shipment) | {
         "url": shipment.url or (render(link, number=shipment.tracking_number) if known else None)
     }
-
-
-def _missed_again(turn: Turn) -> bool:
-    turn.say("chat.unclear")
-    return turn.miss()

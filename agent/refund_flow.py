@@ -38,7 +38,7 @@ def advance(turn: Turn, task: Task, agreed: bool = False) -> None:
     before = task.get("items"), task.get("order_id")
     if not (order := collect(turn, task)):
         return
-    turn.progressed = before != (task.get("items"), order.id)
+    turn.progressed |= before != (task.get("items"), order.id)
     if not (quote := check(turn, task, order)):
         return
     if agreed and _still_stands(turn, task, quote):
@@ -60,8 +60,11 @@ def collect(turn: Turn, task: Task) -> Order | None:
             finish(turn, task)
         return None
     task["order_id"] = discuss(turn, order).id
-    if "reason" not in task and "complaint" in turn.memory:
-        task["reason"] = turn.memory["complaint"]
+    # "Refund it" after "it never came"; or "and the bulbs too" after a refund.
+    complaint = turn.memory.get("complaint")
+    likewise = patterns.AS_WELL.search(said) and "return" not in said
+    if complaint and "reason" not in task and (complaint == "not_received" or likewise):
+        task["reason"] = complaint
     if items := pick_items(said, order, task.get("items", {}), came_short=task.get("reason") == "missing_item"):
         task["items"] = items
     elif patterns.SOME_ITEM.search(said):
@@ -112,6 +115,8 @@ def execute(turn: Turn, task: Task, order: Order) -> None:
     finally:
         turn.caller.confirmed = None
     finish(turn, task)
+    if quote["reason"] and quote["action"] in ("refund", "return"):
+        turn.memory["complaint"] = quote["reason"]
     return turn.tell_status(outcome)
 
 
@@ -159,10 +164,8 @@ def _same_terms(seen: Quote | None, fresh: Quote) -> bool:
 
 
 def _ask(turn: Turn, question: str, order: Order, buttons: str | None = None) -> None:
-    if turn.answering == question and turn.request["text"] and not turn.progressed:
-        turn.say("chat.unclear")
-        if turn.miss():
-            return
+    if turn.gives_up_on(question):
+        return
     turn.say(f"refund.ask.{question}", order=order)
     turn.ask(Asked(route="refunds", question=question), buttons)
 

@@ -64,6 +64,7 @@ def _guarded(handle: Callable[[Turn], None], turn: Turn) -> None:
 def _remember(turn: Turn) -> None:
     memory, route = turn.memory, turn.request["route"]
     memory["asked"] = turn.work.get("asked", {})
+    memory["article"] = next((source["title"] for source in turn.reply["sources"]), "")
     memory["misses"] = memory.get("misses", 0) + 1 if turn.missed else 0
     # Small talk and side questions leave the subject as it was.
     if memory["asked"].get("route") == "refunds":

@@ -30,6 +30,7 @@ class Memory(TypedDict, total=False):
     tasks: list[Task]  # the first is the one in hand
     focus: str  # the order under discussion
     complaint: Reason  # what the customer said was wrong with it
+    article: str  # the title of the one that the last reply cited
     last_route: str
     misses: int  # turns in a row that got nowhere
 

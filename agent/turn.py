@@ -91,6 +91,13 @@ class Turn:
             self.offer_person()
         return self.stuck
 
+    def gives_up_on(self, question: str) -> bool:
+        """Call it before asking. Asking the same again, having learned nothing, is a miss."""
+        if self.answering != question or self.progressed or not self.request["text"]:
+            return False
+        self.say("chat.unclear")
+        return self.miss()
+
     @property
     def stuck(self) -> bool:
         return self.missed and self.memory.get("misses", 0) + 1 >= TRIES

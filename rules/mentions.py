@@ -53,6 +53,10 @@ def by_position(text: str, orders: Sequence[Order], listed: Sequence[str]) -> st
         place = int(text) - 1 if text in ("1", "2", "3", "4", "5") else next(places, None)
         if place is not None and place < len(listed):
             return listed[place]
+    by_price = sorted((order for order in orders if not listed or order.id in listed), key=lambda order: order.paid)
+    for pattern, place in (patterns.CHEAPEST, 0), (patterns.DEAREST, -1):
+        if by_price and pattern.search(text):
+            return by_price[place].id
     if orders and patterns.NEWEST.search(text):
         return orders[0].id
     return orders[-1].id if orders and patterns.OLDEST.search(text) else None
@@ -85,9 +89,13 @@ def named_items(text: str, items: Sequence[Item]) -> list[Item]:
 
 
 def product_stems(text: str, items: Sequence[Item]) -> list[str]:
-    """The text's stems, reading "giftcard" and "hedphones" as these items' own words."""
+    """The text's stems, reading "giftcard", "tea pot" and "hedphones" as these items' own words."""
     names = tuple(item.name for item in items)
-    return [part for word in words_of(text) for part in _as_product_words(word, names)]
+    words = words_of(text)
+    joined = (
+        [a + b for a, b in pairwise(words) if len(_spellings(names).get(a + b, ())) == 1] if len(words) < 50 else []
+    )
+    return [part for word in words + joined for part in _as_product_words(word, names)]
 
 
 @lru_cache(maxsize=16384)

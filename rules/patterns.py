@@ -19,7 +19,7 @@ def words(text: str) -> frozenset[str]:
 # Put right before anything is matched: shorthand, and these words when they are one slip away.
 SHORTHAND = {"em": "them", "u": "you", "ur": "your", "sry": "sorry", "wher": "where", "whr": "where", "wen": "when"}
 SHORTHAND |= {"gimme": "give me", "wanna": "want to", "ordr": "order", "oder": "order", "pkg": "package", "bak": "back"}
-SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "da": "the"}
+SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "thru": "through"}
 RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement")
 NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking")
 
@@ -33,9 +33,9 @@ YES = any_of(
     "(?:ok(?:ay)?|k+|fine|alright)(?= (?:\\w+ )?(?:open|send|refund|cancel|return|process|submit|go|do|start|whatever))",
     "(?:sounds|looks) (?:good|right|fine)|thats (?:right|fine|it|the one)|that works|s[ií]|ja|oui|sim|haan|はい|👍",
 )
-OK = any_of("ok(?:ay)?|k+|fine|alright|all right|great|perfect|good|cool")
+OK = any_of("ok(?:ay)?|k+|fine|alright|aight|all right|great|perfect|good|cool")
 HEDGE = any_of(
-    "but|only|if|unless|provided|as long as|except|instead|actually|though|rather|no+|nah|nope|not|never|dont|wont",
+    "but|only|if(?! possible| you (?:can|could|would|must|dont mind))|unless|provided|as long as|except|instead|actually|though|rather|no+|nah|nope|not|never|dont|wont",
     "didnt|havent|cant|would i|suppose i|might|minus|without|less",
     "wait|hold|before|after|first|later|tomorrow|next|maybe|think|mind|keep|stop|joking|kidding|half|part|partial",
     "credit|voucher|cash|paypal|different|other|another|new|plus|more|where|wheres|when|how|why",
@@ -62,7 +62,7 @@ WAIT = any_of(
 )
 HOW_LONG = any_of(
     "how (?:long|soon|fast|quickly|many days) ~ (?:refund|money)|how (?:long|soon) ~ (?:it|that|this) take",
-    "how long\\W*$|when ~ (?:money|refund|get it back)|(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
+    "how long\\W*$|when ~ (?:money|refund|get it back|see it)|(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
     "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",
 )
 POLITE = words(
@@ -92,7 +92,7 @@ REQUEST_FILLER = FRAGMENT_FILLER | words(
 )
 QUESTION = re.compile(
     r"\?|^(?:(?:and|but|also|so|wait|ok|btw|first|hmm|sorry|quick question)\W+)*(?:what|whats|how|when|where|wheres"
-    r"|why|who|which|do (?:you|i)|does|(?:can|could|will|would|should) (?:i|you|u)|is|are)\b"
+    r"|why|who|which|do (?:you|i|they)|does|(?:can|could|will|would|should) (?:i|you|it|the|they|this|that|my)|is|are)\b"
 )
 HYPOTHETICAL = any_of(
     "policy|policies|what (?:happens )?if|if (?:i|it|they|something|an item|my|the) (?!(?:can|could|has|is (?:on|still))\\b)",
@@ -111,7 +111,7 @@ _PERSON = (
 HUMAN = any_of(
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
-    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
+    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}|(?:^|ok |just |please )(?:put me through|transfer me|escalate)",
     f"(?:^|(?<=[.,!] ))(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
@@ -123,7 +123,7 @@ TRACKING = any_of(
     "(?:coming|arriv\\w+|ship\\w*|here|on (?:its|the) way)",
 )
 REFUND = any_of(
-    "(?:i (?:want|need)|id like|i would like|give me|^want|^need) (?:a (?:\\w+ )?refund|my (?:\\w+ )?money back|refund)",
+    "(?:want|need|like) to cancel\\W*$|(?:i (?:want|need)|id like|i would like|give me|^want|^need) (?:a (?:\\w+ )?refund|my (?:\\w+ )?money back|refund)",
     f"(?:cancel|refund|return) my (?:\\w+ )?{_GOODS}|^(?:refund|return|money back)(?: me)?(?: please| pls| now)?\\W*$",
 )
 # Looser, for a message that is about one of the customer's own orders.
@@ -141,7 +141,7 @@ MORE_TRACKING = any_of(
 )
 NOT_TRACKING = any_of(
     "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address|comes? (?:in|with)|price",
-    "love|lovely|recommend|sell|colou?rs?|available|review|discount|sale|clean|wash|suit|fit",
+    "do i (?:send|post|return)|love|lovely|recommend|sell|colou?rs?|available|review|discount|sale|clean|wash|suit|fit",
 )
 PRODUCT_QUESTION = any_of(
     "(?:^|(?<=[.,!] ))(?:is|are|does|do|can|will|would|should|which|how|what(?! about| happened))"
@@ -158,6 +158,7 @@ ANY_NEWS = any_of(
 REASONS = {
     "status": any_of(
         "(?:did|have) i (?:\\w+ )?(?:get|got|been) (?:my money|refunded|a refund|my refund|paid)|was i refunded",
+        "(?:never|not|havent|didnt) (?:got|get|received?|seen) (?:the|my|any) (?:money|refund)",
         "(?:wheres|where is|status of|update on|news on|happen\\w+ (?:to|with)|check on) (?:my|the) (?:refund|return|money)",
         "(?:refund|return) status|(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|done)",
     ),
@@ -176,20 +177,23 @@ REASONS = {
     "damaged": any_of(
         "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
         "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
-        "crack|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart|a (?:hole|tear|rip)",
+        "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart|a (?:hole|tear|rip)",
         "stopped working|(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
     ),
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*|(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted|not (?:for me|my style)",
+        "(?:hates?|regret) (?:it|them)|(?:ordered|bought) too many|(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
     "wrong_item": any_of(
-        "wrong (?:item|product|thing)s?|(?:sent|got|received) ~ wrong|not what i ordered|not as described"
+        "wrong (?:item|product|thing)s?|(?:sent|got|received) ~ wrong|not what i ordered|not as described",
+        "ordered ~ (?:got|received|you sent)(?: me)? an?(?! (?:\\w+ )?(?:e-?mail|text|message|call|notification|refund|note|code))",
     ),
     "missing_item": any_of(
         "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
+        "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
     ),
     "cancel": any_of("cancel|(?:dont|do not) (?:ship|send)(?! me)|stop ~ order"),
 }
@@ -215,6 +219,8 @@ SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch
 POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
 NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
+CHEAPEST = any_of("the (?:cheap|cheaper|cheapest|small|smaller) one")
+DEAREST = any_of("the (?:expensive|pricey|pricier|dear|big|bigger) one")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
 EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
 IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")

@@ -5,10 +5,13 @@ from typing import TypedDict
 
 from rules.engine import Decisions, accepted
 from rules.message import Message
+from rules.models import encoder
 from rules.questions import ANSWER, INTENT, ORDER, REASON
 from rules.splitting import parts_of
 from rules.triage import decide
 
+ALIKE, LEAD = 0.35, 0.1  # cosine similarity to a product, and over the next order's
+MOST_COMPARED = 30
 _ALL_OF_THEM = {"both", "they", "theyre", "all", "each"}
 
 
@@ -62,4 +65,18 @@ def _request(message: Message, decisions: Decisions) -> Request:
         hint = f"order {found.get('order_id') or ''}, my {found.get('product') or ''}"
         order_ids = Message(hint, message.orders).order_ids
     route = accepted(decisions, INTENT) or "agent"
+    if not order_ids and route == message.asked.get("route") and message.asked.get("options") and not message.reason:
+        order_ids = _by_meaning(message)
     return Request(text=message.text, route=route, decisions=decisions, order_ids=order_ids)
+
+
+def _by_meaning(message: Message) -> list[str]:
+    """The listed order that "the coffee thing" clearly describes, if there is one."""
+    listed = [(item.name, o.id) for o in message.orders if o.id in message.asked["options"] for item in o.items]
+    if not (listed and (model := encoder())):
+        return []
+    said, *names = model.embed([message.text, *(name for name, _ in listed[:MOST_COMPARED])])
+    ranked = sorted(((float(said @ name), id_) for name, (_, id_) in zip(names, listed, strict=False)), reverse=True)
+    best, order_id = ranked[0]
+    rival = next((similarity for similarity, id_ in ranked if id_ != order_id), 0)
+    return [order_id] if best >= ALIKE and best - rival >= LEAD else []

@@ -1,40 +1,16 @@
 """The shop's cascade, and which of its providers is worth asking what."""
 
-from collections.abc import Sequence
 from importlib.util import find_spec
-from typing import Any
 
-from rules.engine import Answer, Decisions, Engine, Provider, Question, accepted
+from rules.engine import Decisions, Engine, Provider, Question, accepted
+from rules.in_context import InContext
 from rules.message import ORDER_ROUTES, Message
 from rules.models import classifier
 from rules.questions import ANSWER, INTENT, ORDER, QUESTIONS, REASON, WANTS_HUMAN
 from rules.settings import settings, shared
 from rules.triage_rules import last_resort, rules
 
-BACKED_CONFIDENCE = 0.5
 DECIDER_SHARE = 0.25  # of LLM_TIMEOUT_SECONDS; the rest is the agent's
-
-
-class InContext:
-    """The classifier reads a message alone. The conversation can back its guess, or cast doubt on it."""
-
-    def __init__(self, model: Provider) -> None:
-        self.name, self.plane, self.costly, self._model = model.name, model.plane, model.costly, model
-
-    def supports(self, question: Question) -> bool:
-        return self._model.supports(question)
-
-    def answer(self, message: Any, questions: Sequence[Question]) -> dict[str, Answer]:
-        answers = dict(self._model.answer(message, questions))
-        for name, guess in answers.items() if isinstance(message, Message) else ():
-            if guess.value == "agent" and message.points_at_an_order:
-                answers[name] = guess._replace(sure=False)
-            elif not guess.sure and (guess.confidence or 0) >= BACKED_CONFIDENCE:
-                about_an_order = guess.value in ORDER_ROUTES and message.is_about_an_order
-                # A doubtful "damaged" would pay at once; a doubtful "unwanted" only opens a return.
-                gives_the_reason = guess.value == "unwanted" and message.question == "reason"
-                answers[name] = guess._replace(sure=about_an_order or gives_the_reason)
-        return answers
 
 
 @shared

@@ -111,7 +111,8 @@ def answers_our_question(message: Message) -> str | None:
     if not (said := message.is_short and answer(message)):
         return None
     if message.question in ("person", "refund") and said != "how_long":
-        return _YES_OR_NO[message.question] if said in ("yes", "ok") else "agent"
+        takes_it = said == "yes" or (said == "ok" and not message.small_talk)
+        return _YES_OR_NO[message.question] if takes_it else "agent"
     if message.asked.get("route") == "refunds" or (said == "no" and patterns.REFUND_OF_IT.search(message.folded)):
         return "refunds"
     return "refunds" if message.last_route == "refunds" and said in ("yes", "how_long") else "agent"
@@ -170,7 +171,8 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
         return route
     if collecting and not message.is_question:
         corrects = refers_on or message.reason or patterns.CORRECTION.search(message.folded)
-        return route if corrects or message.question == "reason" else None
+        describes = message.question == "order" and len(message.words) < 7
+        return route if corrects or describes or message.question == "reason" else None
     return None
 
 

@@ -46,10 +46,19 @@ def _answer_from_articles(turn: Turn, text: str) -> bool:
     """All of the message's questions, or none of them."""
     passages = [_look_up(question) for question in questions] if len(questions := questions_in(text)) > 1 else []
     if not (passages and all(passages)):
-        passages = [_look_up(text)]
+        passages = [_look_up(text) or _follow_up(turn, text)]
     for passage in filter(None, passages):
         turn.cite(passage)
     return all(passages)
+
+
+def _follow_up(turn: Turn, text: str) -> help_centre.Passage | None:
+    """Reads "how would I claim?" as being about the article that the last reply came from."""
+    topic = turn.memory.get("article")
+    passage = _look_up(f"{topic}: {text}") if topic and Message(text).is_question else None
+    # The title alone must not be what finds it.
+    own = passage and passage.title == topic and passage in help_centre.search(text, limit=2)
+    return passage if own else None
 
 
 def _look_up(question: str) -> help_centre.Passage | None:

@@ -80,6 +80,7 @@ def _note_reason(turn: Turn, task: Task, reason: str | None) -> None:
     if reason not in (None, "unspecified") and (certain or "reason" not in task):
         if turn.decided(ANSWER) and reason == "cancel":
             return  # "yes, cancel it" repeats our own word
+        turn.progressed = reason != task.get("reason")
         task["reason"] = reason  # type: ignore[typeddict-item]
 
 
