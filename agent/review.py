@@ -23,7 +23,9 @@ class Review(TypedDict):
 
 
 def review(state: Review, runtime: Runtime[Any]) -> dict[str, Any]:
-    refund = ledger.get(int(state["refund_id"]))
+    if not (refund_id := str(state.get("refund_id"))).isdecimal():
+        raise InputError('Start a review with a refund\'s id, as in {"refund_id": 7}.')
+    refund = ledger.get(int(refund_id))
     if refund.status == "pending_approval":
         answer = interrupt(_request(refund, state.get("problem", "")))
         user = runtime.server_info and runtime.server_info.user
@@ -39,7 +41,8 @@ def _request(refund: Refund, problem: str) -> dict[str, Any]:
     """In the shape that Agent Chat UI and HumanInTheLoopMiddleware share."""
     description = (
         f"{problem}\n\nRefund {refund.id}: {format_money(refund.amount, refund.currency)} for "
-        f"{refund.description or 'an extra charge'} on order {refund.order_id} ({refund.reason}). Held by: {refund.rule}."
+        f"{refund.description or 'an extra charge'} on order {refund.order_id} "
+        f"({refund.reason or refund.action}). Held by: {refund.rule}."
     )
     action = {"name": "refund", "args": {"amount": str(to_major(refund.amount, refund.currency))}}
     return {
@@ -59,9 +62,13 @@ def _apply(answer: Any, refund: Refund, staff: str) -> Refund:
     raise InputError(HOW_TO_ANSWER)
 
 
+def _until_decided(state: Review) -> str:
+    return "review" if state["status"] == "pending_approval" else END
+
+
 builder = StateGraph(Review)
 builder.add_node("review", review)
 builder.add_edge(START, "review")
-builder.add_conditional_edges("review", lambda state: "review" if state["problem"] else END, ["review", END])
+builder.add_conditional_edges("review", _until_decided, ["review", END])
 
 graph = builder.compile(name="review")

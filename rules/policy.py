@@ -123,9 +123,7 @@ def _price(
         return Refusal("no_such_item")
     taken = sum((Counter(claim.items) for claim in earlier), Counter[str]())
     asked = items or {item.id: item.quantity for item in order.items}
-    counts = {
-        id_: n for id_, count in asked.items() if (n := min(count, lines[id_].quantity - taken[id_])) > 0
-    }
+    counts = {id_: n for id_, count in asked.items() if (n := min(count, lines[id_].quantity - taken[id_])) > 0}
 
     # Priced as a difference of running totals, so that a line's units add up to exactly what it cost.
     def cost(id_: str, units: int) -> int:
@@ -159,9 +157,7 @@ def _own_charges(order: Order, charges: Sequence[Charge]) -> Sequence[Charge]:
 
 
 def _left_on(charge: Charge, claims: Sequence[Claim]) -> int:
-    return (
-        charge.amount - charge.refunded_elsewhere - sum(c.amount for c in claims if c.charge_id == charge.id)
-    )
+    return charge.amount - charge.refunded_elsewhere - sum(c.amount for c in claims if c.charge_id == charge.id)
 
 
 def _extra_charge(order: Order, charges: Sequence[Charge], earlier: Sequence[Claim]) -> Claim | Refusal:

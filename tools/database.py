@@ -24,12 +24,10 @@ DEMO_FILE = "demo.db"
 def database() -> Engine:
     """The engine, with the schema brought up to date."""
     try:
-        engine = _connect(settings().database_url or f"sqlite:///{settings().data_dir / DEMO_FILE}")
+        engine = connect(settings().database_url or f"sqlite:///{settings().data_dir / DEMO_FILE}")
         _migrate(engine)
     except (ArgumentError, DBAPIError, ImportError, OSError) as error:
-        raise InputError(
-            f"Cannot open the database (DATABASE_URL): {getattr(error, 'orig', error)}"
-        ) from error
+        raise InputError(f"Cannot open the database (DATABASE_URL): {getattr(error, 'orig', error)}") from error
     return engine
 
 
@@ -60,6 +58,7 @@ def locked(engine: Engine | None = None) -> Iterator[Connection]:
                     connection.exec_driver_sql("PRAGMA synchronous = FULL")
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                 else:
+                    connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'")
                     connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({LOCK_ID})")
                 yield connection
         finally:
@@ -72,17 +71,20 @@ def upsert(table: Table) -> sqlite.Insert | postgresql.Insert:
     return sqlite.insert(table) if database().dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def _connect(address: str) -> Engine:
+def connect(address: str) -> Engine:
+    """An engine that leaves the schema as it is."""
     url = make_url(address)
     if url.drivername.startswith("postgres"):
         url = url.set(drivername="postgresql+psycopg")
         return create_engine(
-            url, pool_pre_ping=True, hide_parameters=True, connect_args={"connect_timeout": 10}
+            url,
+            isolation_level="READ COMMITTED",  # a stricter default would read the ledger as it was before the lock
+            pool_pre_ping=True,
+            hide_parameters=True,
+            connect_args={"connect_timeout": 10},
         )
     if url.database in (None, "", ":memory:"):
-        raise InputError(
-            "DATABASE_URL must name a file, as in sqlite:///shop.db: a ledger cannot live in memory"
-        )
+        raise InputError("DATABASE_URL must name a file, as in sqlite:///shop.db: a ledger cannot live in memory")
     Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
     engine = create_engine(url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS})
     event.listen(engine, "connect", _tune_sqlite)
@@ -109,9 +111,7 @@ def _migrate(engine: Engine) -> None:
             if found == REVISION:
                 return
             if found and found > REVISION:
-                raise InputError(
-                    f"The database is at revision {found}, from a newer release. Upgrade this one."
-                )
+                raise InputError(f"The database is at revision {found}, from a newer release. Upgrade this one.")
     from alembic import command, config  # slow to import, and rarely needed
 
     with locked(engine) as connection:

@@ -92,7 +92,7 @@ def trail(refund_id: int) -> list[dict[str, Any]]:
 
 def add(connection: Connection, **values: Any) -> Refund:
     values |= {"status": "requested", "rule": "confirmed", "automatic": True}
-    refund = Refund(*connection.execute(refunds.insert().returning(refunds), values).one())
+    refund = Refund(**connection.execute(refunds.insert().returning(refunds), values).one()._asdict())
     _record(connection, refund, CUSTOMER)
     return refund
 
@@ -100,9 +100,7 @@ def add(connection: Connection, **values: Any) -> Refund:
 _CHANGE = refunds.update().where(refunds.c.id == bindparam("refund_id"))
 
 
-def move(
-    connection: Connection, refund: Refund, status: Status, actor: str, rule: str, **changes: Any
-) -> Refund:
+def move(connection: Connection, refund: Refund, status: Status, actor: str, rule: str, **changes: Any) -> Refund:
     """Changes a row that was read under the same lock, and tells whoever needs to know."""
     changes |= {"status": status, "rule": rule}
     connection.execute(_CHANGE, {"refund_id": refund.id, **changes})
@@ -114,9 +112,7 @@ def move(
         connection.execute(notices.insert(), {**notice, "refund_id": refund.id})
     if news_to_customer or status in FOR_STAFF:
         amount = format_money(refund.amount, refund.currency)
-        text = (
-            f"Refund {refund.id} of {amount} on order {refund.order_id}: {status.replace('_', ' ')} ({rule})"
-        )
+        text = f"Refund {refund.id} of {amount} on order {refund.order_id}: {status.replace('_', ' ')} ({rule})"
         facts = {name: getattr(refund, name) for name in ("id", "order_id", "amount", "currency")}
         webhook.announce(connection, f"refund.{status}", refund.customer_id, text, facts)
     return refund
@@ -134,9 +130,7 @@ _TOTALS = select(
 )
 
 
-def limit_in_the_way(
-    connection: Connection, customer_id: str, order_id: str, amount: int, currency: str
-) -> str | None:
+def limit_in_the_way(connection: Connection, customer_id: str, order_id: str, amount: int, currency: str) -> str | None:
     """The limit that releasing `amount` now would break. It reserves nothing unless the lock is held."""
     since = {
         "period": now() - timedelta(days=policy().customer_period_days),

@@ -1,7 +1,6 @@
 """A customer's way to money: a quote, then, once they confirm it, policy -> ledger -> provider."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TypedDict
 from uuid import uuid4
 
@@ -53,9 +52,7 @@ def quote(order: Order, reason: Reason | None, items: Mapping[str, int]) -> Quot
         action=claim.action,
         reason=reason,
         items=dict(claim.items),
-        description=", ".join(
-            item.name if item.quantity == 1 else f"{n} × {item.name}" for item, n in counted
-        ),
+        description=", ".join(item.name if item.quantity == 1 else f"{n} × {item.name}" for item, n in counted),
         amount=claim.amount,
         currency=order.currency,
         hold=claim.hold or (None if claim.action == "return" else limit),
@@ -73,16 +70,11 @@ def request(confirmed: Quote, conversation_id: str) -> Refund:
         repeat = next((row for row in rows if row.key == confirmed["key"]), None)
         if not repeat:
             # The quote only says what the customer agreed to. What they are owed is worked out again.
-            claim = assess(
-                order, charges, claims(order, rows), confirmed["reason"], confirmed["items"], now().date()
-            )
-            agreed = confirmed["action"], confirmed["amount"], confirmed["items"], confirmed["currency"]
-            if isinstance(claim, Refusal) or agreed != (
-                claim.action,
-                claim.amount,
-                claim.items,
-                order.currency,
-            ):
+            claim = assess(order, charges, claims(order, rows), confirmed["reason"], confirmed["items"], now().date())
+            if isinstance(claim, Refusal):
+                raise QuoteChanged
+            agreed = [confirmed.get(term) for term in ("order_id", "action", "amount", "items", "currency")]
+            if agreed != [order.id, claim.action, claim.amount, claim.items, order.currency]:
                 raise QuoteChanged
             refund = ledger.add(
                 connection,
@@ -116,10 +108,13 @@ def claims(order: Order, rows: Sequence[Refund], before: int | None = None) -> l
 
     Rows after the id `before` take money but no items, which prices row `before` as it was first priced.
     """
-    standing = (row for row in rows if row.status != "rejected" or row.order_status == order.status)
-    taken = {row.id: Claim(row.action, row.amount, row.charge_id, row.items) for row in standing}
     return [
-        replace(claim, items={}) if before and id_ > before else claim
-        for id_, claim in taken.items()
-        if id_ != before
+        Claim(
+            row.action,
+            0 if row.status == "rejected" and row.items else row.amount,  # with no items, only this bars a repeat
+            row.charge_id,
+            {} if before and row.id > before else row.items,
+        )
+        for row in rows
+        if row.id != before and (row.status != "rejected" or row.order_status == order.status)
     ]

@@ -26,16 +26,16 @@ APPLIES_TO: dict[Verdict, tuple[Status, ...]] = {
     "paid": ("awaiting_manual_payment", "failed"),
 }
 LONGEST_NOTE = 2000
+PAID_ANOTHER_WAY = {"disputed", "refunded_elsewhere"}  # an approval covers these only if staff were shown them
 
 
-def decide(
-    refund_id: int, verdict: Verdict, staff: str, amount: int | None = None, note: str | None = None
-) -> Refund:
+def decide(refund_id: int, verdict: Verdict, staff: str, amount: int | None = None, note: str | None = None) -> Refund:
     """`amount` lowers an approved or received refund. The customer reads `note` with a rejection."""
     if note and len(note) > LONGEST_NOTE:
         raise InputError(f"A reason can have at most {LONGEST_NOTE} characters.")
     actor = f"staff:{staff}"
     refund = ledger.get(refund_id)
+    unseen = PAID_ANOTHER_WAY - {entry["rule"] for entry in ledger.trail(refund_id)}
     order, charges = _fresh_records(refund) if verdict in ("approve", "received") else (None, [])
     with locked() as connection:
         [refund] = ledger.by(connection, "id", refund_id)
@@ -47,13 +47,10 @@ def decide(
             return ledger.move(connection, refund, "paid", actor, "paid_by_staff")
         refund = refund if amount is None else _lowered(refund, amount)
         claim = _check_again(connection, refund, order, charges)
-        refund = replace(refund, charge_id=claim.charge_id)
-        if verdict == "approve":
-            refund = release(connection, replace(refund, automatic=False), actor, hold=None)
-        else:
-            # Taking in a parcel is no approval: the limits still apply, unless staff approved it before.
-            hold = claim.hold if refund.automatic else None
-            refund = release(connection, replace(refund, action="refund"), actor, hold)
+        # Taking in a parcel is no approval: holds and limits still apply, unless staff approved it before.
+        refund = replace(refund, automatic=False) if verdict == "approve" else replace(refund, action="refund")
+        hold = claim.hold if refund.automatic or claim.hold in unseen else None
+        refund = release(connection, replace(refund, charge_id=claim.charge_id), actor, hold)
     return settle(refund, actor, first_attempt_on=order)
 
 
@@ -62,9 +59,7 @@ def _fresh_records(refund: Refund) -> tuple[Order, list[Charge]]:
         order = shop().order(refund.customer_id, refund.order_id)
         charges = payments().charges(order) if order else []
     except Exception as error:
-        raise InputError(
-            f"Cannot check order {refund.order_id} now, so nothing was changed: {error}"
-        ) from error
+        raise InputError(f"Cannot check order {refund.order_id} now, so nothing was changed: {error}") from error
     if order is None:
         raise InputError(f"Order {refund.order_id} is no longer this customer's. Reject the refund.")
     return order, charges
@@ -79,13 +74,9 @@ def _lowered(refund: Refund, amount: int) -> Refund:
 
 def _check_again(connection: Connection, refund: Refund, order: Order, charges: list[Charge]) -> Claim:
     if (refund.order_status, order.status) == ("processing", "cancelled"):
-        order = replace(
-            order, status="processing"
-        )  # staff stopped it themselves, and the money is still owed
+        order = replace(order, status="processing")  # staff stopped it themselves, and the money is still owed
     if order.status != refund.order_status and refund.action != "extra_charge":
-        raise InputError(
-            f"Order {order.id} is now {order.status}, not {refund.order_status}. Reject the refund."
-        )
+        raise InputError(f"Order {order.id} is now {order.status}, not {refund.order_status}. Reject the refund.")
     others = claims(order, ledger.by(connection, "order_id", order.id), before=refund.id)
     claim = assess(order, charges, others, refund.reason, refund.items, refund.created_at.date())
     if isinstance(claim, Refusal) or order.currency != refund.currency:

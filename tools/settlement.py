@@ -3,6 +3,8 @@
 import logging
 from datetime import timedelta
 
+from sqlalchemy import ColumnElement
+
 from rules.orders import Order
 from rules.settings import settings
 from tools import ledger
@@ -27,7 +29,7 @@ def settle(refund: Refund, actor: str = RECOVERY, first_attempt_on: Order | None
 
 def reconcile(paid_days: int = 0) -> list[Refund]:
     """Settles all that is unsettled, and asks again about refunds paid lately, which a bank can still bounce."""
-    doubtful = refunds.c.status.in_(UNSETTLED)
+    doubtful: ColumnElement[bool] = refunds.c.status.in_(UNSETTLED)
     if paid_days:
         lately = refunds.c.released_at > now() - timedelta(days=paid_days)
         doubtful |= lately & (refunds.c.status == "paid") & (refunds.c.rule == "provider")
@@ -35,6 +37,8 @@ def reconcile(paid_days: int = 0) -> list[Refund]:
 
 
 def _ask_provider(refund: Refund, actor: str, first_attempt_on: Order | None = None) -> Refund:
+    if not first_attempt_on and (latest := ledger.get(refund.id)) != refund:
+        return latest  # settled since it was listed, and staff may have paid it by hand
     try:
         outcome = _outcome(refund, first_attempt_on)
     except Exception as error:
@@ -42,7 +46,7 @@ def _ask_provider(refund: Refund, actor: str, first_attempt_on: Order | None = N
         return refund
     with locked() as connection:
         [latest] = ledger.by(connection, "id", refund.id)
-        if latest.status != refund.status or (outcome and outcome.status == latest.status):
+        if latest != refund or (outcome and outcome.status == latest.status):
             return latest
         if outcome is None:
             changes = {"action": "refund", "released_at": None}
@@ -57,14 +61,12 @@ def _outcome(refund: Refund, first_attempt_on: Order | None) -> Outcome | None:
     order = first_attempt_on or shop().order(refund.customer_id, refund.order_id)
     if order is None:
         raise LookupError("its order is gone")
-    if refund.status == "paying" and refund.action == "cancel" and not shop().cancel(order):
-        return None
-    if refund.charge_id is None:
-        return Outcome("awaiting_manual_payment")
-    payout = Payout(refund.key, order, refund.charge_id, refund.amount, refund.currency)
+    payout = refund.charge_id and Payout(refund.key, order, refund.charge_id, refund.amount, refund.currency)
     # Idempotency keys expire, so a later attempt first asks whether an earlier one got through.
-    if not first_attempt_on and (found := payments().find(payout)):
+    if payout and not first_attempt_on and (found := payments().find(payout)):
         return found
     if refund.status != "paying":
         raise LookupError("the provider accepted it, and now has no record of it")
-    return payments().pay(payout)
+    if refund.action == "cancel" and not shop().cancel(order):
+        return None
+    return payments().pay(payout) if payout else Outcome("awaiting_manual_payment")

@@ -19,9 +19,7 @@ Amount = Annotated[str | None, typer.Option(help="Pay less than was asked, such 
 
 @app.command()
 def refunds(
-    as_json: Annotated[
-        bool, typer.Option("--json", help="A JSON array; amounts are in minor units.")
-    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="A JSON array; amounts are in minor units.")] = False,
     status: Annotated[str | None, typer.Option(help="Only these, such as pending_approval.")] = None,
 ) -> None:
     """List the refund ledger."""
@@ -43,9 +41,7 @@ def approve(refund_id: RefundId, amount: Amount = None) -> None:
 
 
 @app.command()
-def reject(
-    refund_id: RefundId, reason: Annotated[str, typer.Option(help="The customer reads it.")] = ""
-) -> None:
+def reject(refund_id: RefundId, reason: Annotated[str, typer.Option(help="The customer reads it.")] = "") -> None:
     """Reject a refund that has not been paid."""
     _decide(refund_id, "reject", note=reason)
 
@@ -76,9 +72,7 @@ def audit(refund_id: RefundId) -> None:
 
 @app.command()
 def reconcile(
-    paid_days: Annotated[
-        int, typer.Option(min=0, max=365, help="Also recheck refunds paid in these days.")
-    ] = 0,
+    paid_days: Annotated[int, typer.Option(min=0, max=365, help="Also recheck refunds paid in these days.")] = 0,
 ) -> None:
     """Settle refunds whose outcome is unknown, and send due webhooks. Exits with 1 if any stays unknown."""
     from tools import settlement, webhook
@@ -91,9 +85,7 @@ def reconcile(
 
 @app.command()
 def token(
-    subject: Annotated[
-        str, typer.Argument(metavar="ID", help="A customer's id, or a member of staff's name.")
-    ],
+    subject: Annotated[str, typer.Argument(metavar="ID", help="A customer's id, or a member of staff's name.")],
     staff: bool = False,
     hours: Annotated[float, typer.Option(min=0, max=24 * 366)] = 12,
 ) -> None:
@@ -109,9 +101,7 @@ def forget(customer: str) -> None:
     from tools import conversations
 
     if erased := conversations.forget(customer):
-        typer.echo(
-            f"Erased {erased} records. The server deletes their threads within seconds, or when it next starts."
-        )
+        typer.echo(f"Erased {erased} records. The server deletes their threads within seconds, or when it next starts.")
     else:
         typer.echo(f"No messages or tickets are stored for {customer}.")
 
@@ -128,4 +118,6 @@ def _line(refund: "Refund") -> str:
     from rules.money import format_money
 
     amount = format_money(refund.amount, refund.currency)
-    return f"{refund.id:>5}  order {refund.order_id}  {amount:>10}  {refund.status} ({refund.rule})  {refund.description}"
+    return (
+        f"{refund.id:>5}  order {refund.order_id}  {amount:>10}  {refund.status} ({refund.rule})  {refund.description}"
+    )
