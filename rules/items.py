@@ -48,6 +48,8 @@ def pick_items(text: str, order: Order, current: dict[str, int], came_short: boo
 def _count(clause: str, item: Item) -> int | None:
     """The number before the item's name, as in "two of the 3 bulbs"."""
     said, name = product_stems(clause, [item]), name_stems(item.name)[1]
+    if re.search(r"\b(?:every|each|all)\b", clause):
+        return None
     count = None
     for word in reversed(said[: next((place for place, word in enumerate(said) if word in name), 0)]):
         if not (_number(word) or word in _COUNT_FILLER):
@@ -58,7 +60,7 @@ def _count(clause: str, item: Item) -> int | None:
 
 def _bare_count(text: str) -> int | None:
     """A number with no name after it, as in "just one" or "2 of them are broken"."""
-    match = re.search(
+    match = not re.search(r"\b(?:every|each) ", text) and re.search(
         r"\b(?:only|just|make it|make that) (\w+)|(?<!the )\b(\w+) (?:of them|of the|out of|outta|is|are|was|were)\b|^(\w+)$",
         text,
     )

@@ -34,8 +34,12 @@ YES = any_of(
     "(?:sounds|looks) (?:good|right|fine)|thats (?:right|fine|it|the one)|that works|s[ií]|ja|oui|sim|haan|はい|👍",
 )
 OK = any_of("ok(?:ay)?|k+|fine|alright|aight|all right|great|perfect|good|cool")
+CONDITION = any_of(
+    "only|if(?! possible| you (?:can|could|would|must|dont mind))|unless|provided|as long as|except|instead"
+)
 HEDGE = any_of(
-    "but|only|if(?! possible| you (?:can|could|would|must|dont mind))|unless|provided|as long as|except|instead|actually|though|rather|no+|nah|nope|not|never|dont|wont",
+    CONDITION.pattern,
+    "but|actually|though|rather|no+|nah|nope|not|never|dont|wont",
     "didnt|havent|cant|would i|suppose i|might|minus|without|less",
     "wait|hold|before|after|first|later|tomorrow|next|maybe|think|mind|keep|stop|joking|kidding|half|part|partial",
     "credit|voucher|cash|paypal|different|other|another|new|plus|more|where|wheres|when|how|why",
@@ -61,7 +65,7 @@ WAIT = any_of(
     "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
-    "how (?:long|soon|fast|quickly|many days) ~ (?:refund|money)|how (?:long|soon) ~ (?:it|that|this) take",
+    "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|money)|how (?:long|soon) ~ (?:it|that|this) take",
     "how long\\W*$|when ~ (?:money|refund|get it back|see it)|(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
     "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",
 )
@@ -73,7 +77,7 @@ YES_FILLER = words(
     """i id ill im it its that thats this them the a my me is be would will want like to do go ahead and all both
     order refund refunded money back give get send process open start can lets hurry up on with said told obviously
     finally one whole thing done away quickly amount full sounds works what need am ok okay fine great good perfect
-    alright lovely brilliant awesome whatever duh again already yet return over issue submit request through put extra duplicate second charge"""
+    alright lovely brilliant awesome anyway uh whatever duh again already yet return over issue submit request through put extra duplicate second charge"""
 )
 NO_FILLER = words(
     """i id ill im ive it its that thats this them the a my is will want need to do go ahead order refund
@@ -96,7 +100,7 @@ QUESTION = re.compile(
 )
 HYPOTHETICAL = any_of(
     "policy|policies|what (?:happens )?if|if (?:i|it|they|something|an item|my|the) (?!(?:can|could|has|is (?:on|still))\\b)",
-    "in case|in general|usually|normally|thinking (?:of|about) buying",
+    "once (?:it|they) (?:get|arrive|come)s?|in case|in general|usually|normally|thinking (?:of|about) buying",
 )
 NEGATED = re.compile(
     r"\b(?:no|not|dont|never|without|isnt|wasnt|arent|didnt|nothing|nothings|forget|instead of|rather than)"
@@ -111,7 +115,7 @@ _PERSON = (
 HUMAN = any_of(
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
-    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}|(?:^|ok |just |please )(?:put me through|transfer me|escalate)",
+    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}|(?:^|ok |just |please )(?:put me through|transfer me)|(?<!to )(?<!will )escalate (?:me|this|it)",
     f"(?:^|(?<=[.,!] ))(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
@@ -164,6 +168,7 @@ REASONS = {
     ),
     "double_charge": any_of(
         "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|2x|double)",
+        "(?:account|card|bank|statement|came out|taken|payment) ~ twice|twice (?:on|from) my (?:card|account|bank)",
         "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
     ),
     "exchange": any_of(
@@ -183,7 +188,7 @@ REASONS = {
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*|(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted|not (?:for me|my style)",
-        "(?:hates?|regret) (?:it|them)|(?:ordered|bought) too many|(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
+        "(?:hates?|regret) (?:it|them)|no (?:use|room|space) for|(?:ordered|bought) too many|(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
     "wrong_item": any_of(
@@ -244,7 +249,9 @@ PRESENT = any_of(
 ABSENT = any_of("no|not|never|missing|without|wasnt|werent|isnt|arent|didnt|short|forgot|left out|wheres?")
 COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
 
-OWN_CASE = any_of(f"it|them|this|me|\\d{{3,}}|wheres?|my (?:{_GOODS}|money|refund)|(?:get|have) a refund|you help")
+OWN_CASE = any_of(
+    f"it|them|this|me|\\d{{3,}}|wheres?|{HOW_LONG.pattern}|my (?:{_GOODS}|money|refund)|(?:get|have) a refund|you help"
+)
 NEXT_REQUEST = re.compile(
     r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)|\b(?:and|then|plus) "
     r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)",

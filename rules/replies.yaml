@@ -73,7 +73,7 @@ refusal.cancelled: >-
 refusal.already_refunded: Order {{ order.id }} has already been refunded.
 refusal.nothing_paid: Nothing was paid for that, so there's nothing to refund.
 refusal.no_such_item: I can't find that item in order {{ order.id }}.
-refusal.in_transit: I can't refund or cancel it while it's on its way. Once it arrives, I can help you return it.
+refusal.in_transit: I can't refund or cancel it while it's on its way. Once it arrives, you have {{ policy.window_days }} days to return it.
 refusal.too_late: >-
   I'm sorry, order {{ order.id }} was delivered on {{ order.delivered_at | day }}, which is past our
   {{ policy.window_days }}-day limit for refunds and returns.

@@ -12,6 +12,7 @@ last_resort = Rules("last resort")  # ends the cascade
 
 _YES_OR_NO = {"confirm": "refunds", "person": "handoff", "refund": "refunds"}  # and where a yes leads
 _CLAUSE_END = re.compile(r"[,.;!-]+ ")
+_LAST_WORD = re.compile(r" but |[.?!] ")
 
 
 @rules.rule(WANTS_HUMAN.name)
@@ -57,9 +58,11 @@ def answer(message: Message) -> str | None:
 
 
 def _agrees(message: Message) -> bool:
-    conceded = message.folded.rpartition(" but ")[2]  # "slow, but ok yes"
-    text = conceded if is_only(conceded, patterns.FIRM_YES, patterns.words("ok okay fine")) else message.folded
-    if message.is_question or patterns.HEDGE.search(text):
+    # The last word counts, as in "slow, but ok yes" and "how many times? yes".
+    last = _LAST_WORD.split(text := message.folded)[-1]
+    if is_only(last, patterns.FIRM_YES, patterns.words("ok okay fine")) and not patterns.CONDITION.search(text):
+        text = last
+    if patterns.QUESTION.search(text.replace("??", "!")) or patterns.HEDGE.search(text):
         return False
     echo = message.asked.get("echo", "")
     if any(word.isdigit() and word not in echo for word in message.words):

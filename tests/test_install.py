@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from importlib.metadata import requires
+from pathlib import Path
 
 import pytest
 from pathspec import GitIgnoreSpec
@@ -80,7 +81,7 @@ def test_the_images_steps_give_a_worker_with_the_model_and_no_secrets(tmp_path):
         return [name for name in names if any(ignored.match_file(f"{inner}/{name}{end}") for end in ("", "/"))]
 
     image = new_environment(tmp_path / "system")
-    env = ENV | {"PATH": f"{image}:{os.path.dirname(UV)}:{os.environ['PATH']}", "VIRTUAL_ENV": str(image.parent)}
+    env = ENV | {"PATH": f"{image}:{Path(UV).parent}:{os.environ['PATH']}", "VIRTUAL_ENV": str(image.parent)}
     for verb, rest in re.findall(r"(?m)^(ENV|ADD|RUN) (.*)", steps):
         if verb == "ADD":
             shutil.copytree(ROOT, workdir := rest.split()[1], ignore=left_out)

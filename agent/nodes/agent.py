@@ -46,7 +46,7 @@ def _answer_from_articles(turn: Turn, text: str) -> bool:
     """All of the message's questions, or none of them."""
     passages = [_look_up(question) for question in questions] if len(questions := questions_in(text)) > 1 else []
     if not (passages and all(passages)):
-        passages = [_look_up(text) or _follow_up(turn, text)]
+        passages = [_follow_up(turn, text) or _look_up(text)]
     for passage in filter(None, passages):
         turn.cite(passage)
     return all(passages)
@@ -55,9 +55,10 @@ def _answer_from_articles(turn: Turn, text: str) -> bool:
 def _follow_up(turn: Turn, text: str) -> help_centre.Passage | None:
     """Reads "how would I claim?" as being about the article that the last reply came from."""
     topic = turn.memory.get("article")
-    passage = _look_up(f"{topic}: {text}") if topic and Message(text).is_question else None
+    leans_on_it = topic and (patterns.IT.search(fold(text)) or not help_centre.answer(text))
+    passage = _look_up(f"{topic}: {text}") if leans_on_it else None
     # The title alone must not be what finds it.
-    own = passage and passage.title == topic and passage in help_centre.search(text, limit=2)
+    own = passage and passage.title == topic and passage in help_centre.search(text)
     return passage if own else None
 
 

@@ -38,6 +38,8 @@ def refunds(turn: Turn) -> None:
     if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
         task["said"] = turn.folded
         return None
+    if patterns.HOW_LONG.search(turn.folded):
+        turn.say("refund.how_long")
     confirming = turn.answering == "confirm"
     agreed = confirming and (answer == "yes" or (answer == "ok" and turn.memory["asked"]["direct"]))
     return refund_flow.advance(turn, task, agreed)
