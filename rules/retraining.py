@@ -85,7 +85,7 @@ def _report(head: Head, guesses: Mapping[Example, str]) -> None:
     print(f"Held-out accuracy: {head.accuracy:.1%} of {len(guesses):,} messages.")
     bar = threshold(head.label_trials, precision := settings().intent_precision)
     share = sum(confidence >= bar for confidence, _ in head.label_trials) / len(guesses)
-    print(f"For {precision:.0%} precision, {share:.1%} are accepted (confidence {min(bar, 1):.2f} or more).")
+    print(f"For {precision:.0%} precision, the threshold is {min(bar, 1):.2f}, which {share:.1%} of them reach.")
     mistakes = Counter((example.label, guess) for example, guess in guesses.items() if guess != example.label)
     print("Most confused:" if mistakes else "No two labels were confused.")
     for (label, guess), count in mistakes.most_common(5):

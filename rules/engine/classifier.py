@@ -10,6 +10,7 @@ from rules.engine.encoder import Encoder, Floats
 from rules.engine.head import Head, softmax
 from rules.engine.questions import Question
 
+EVEN_ODDS = 0.5
 LONG_TEXT = 400  # characters
 TELLING = 0.1  # a sentence less likely than this to be background asks for something
 SENTENCE = re.compile(r"\S.{15,200}?(?:[.!?\n]\s|$)|\S.{0,120}(?:\s|$)|\S{1,120}", re.DOTALL)
@@ -30,11 +31,14 @@ def threshold(trials: Sequence[tuple[float, bool]], precision: float) -> float:
         hits += right
         if hits >= precision * (count + 0.5):  # half a miss more, as a few lucky trials prove little
             lowest = confidence
-    return max(lowest, 0.5)  # however well the trials went, never accept what is more likely wrong
+    return max(lowest, EVEN_ODDS)  # however well the trials went, never accept what is more likely wrong
 
 
 class Classifier:
-    """`background` is the label of text that asks for nothing in particular."""
+    """`background` is the label of text that asks for nothing in particular.
+
+    Nothing is done on the strength of that label, so it is accepted whenever it is more likely than not.
+    """
 
     name = "classifier"
     plane: Plane = "model"
@@ -43,12 +47,13 @@ class Classifier:
     def __init__(self, encoder: Encoder, head: Head, tasks: Sequence[Task], background: str = "") -> None:
         self.encoder = encoder
         self.head = head
+        self.background = background
         self._kinds_of = {task.question.name: task.kinds_of for task in tasks}
         self.thresholds = {
             question.name: threshold(head.kind_trials.get(kinds_of, []) if kinds_of else head.label_trials, precision)
             for question, precision, kinds_of in tasks
         }
-        self._background = [at for at, (label, _) in enumerate(head.classes) if label == background]
+        self._idle_classes = [at for at, (label, _) in enumerate(head.classes) if label == background]
 
     def supports(self, question: Question) -> bool:
         return question.name in self.thresholds
@@ -63,7 +68,8 @@ class Classifier:
         for question in questions:
             label = self._kinds_of[question.name]
             value, confidence = self.head.best_kind(scores, label) if label else self.head.best_label(scores)
-            answers[question.name] = Answer(value, confidence, confidence >= self.thresholds[question.name])
+            needed = EVEN_ODDS if value == self.background else self.thresholds[question.name]
+            answers[question.name] = Answer(value, confidence, confidence >= needed)
         return answers
 
     def _gist(self, text: str) -> str:
@@ -71,7 +77,7 @@ class Classifier:
 
         The words of every sentence are read, but the encoder sees only the likeliest few and the last.
         """
-        if len(text) <= LONG_TEXT or not self._background or not (sentences := SENTENCE.findall(text)):
+        if len(text) <= LONG_TEXT or not self._idle_classes or not (sentences := SENTENCE.findall(text)):
             return text
         last = sentences.pop()
         if self._idleness(self.head.score(last, self.encoder)) < 2 * TELLING:  # requests tend to come last
@@ -80,7 +86,7 @@ class Classifier:
         likeliest = sorted(by_words, key=by_words.__getitem__)[:3]
         shortlist = [part for part in by_words if part in likeliest]
         telling = [part for part in shortlist if self._idleness(self.head.score(part, self.encoder)) < TELLING]
-        return "".join(telling or [*shortlist, last])
+        return "".join(telling) or text
 
     def _idleness(self, scores: Floats) -> float:
-        return float(softmax(scores)[self._background].sum())
+        return float(softmax(scores)[self._idle_classes].sum())

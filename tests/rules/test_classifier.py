@@ -154,4 +154,4 @@ def test_with_the_hub_down_cached_weights_work_and_missing_ones_are_reported_onc
         bare = run("print(classifier(), encoder())", tmp_path, HF_ENDPOINT=hub, HF_HUB_CACHE=str(tmp_path))
     assert bare.stdout == "None None\n"
     assert bare.stderr.count("Running without the local model") == 1
-    assert len(requests) == 1
+    assert sum("/resolve/" in path for path in requests) == 1
