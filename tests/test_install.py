@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from pathspec import GitIgnoreSpec
 
-from tests.dev_server import BIN, QUIET, ROOT, SECRET
+from evals.dev_server import BIN, QUIET, ROOT, SECRET
 
 UV = shutil.which("uv", path=f"{BIN}{os.pathsep}{os.environ['PATH']}")
 ENV = os.environ | QUIET

@@ -6,8 +6,8 @@ from typer.testing import CliRunner
 
 from agent.cli import app
 from agent.identity import verify
+from evals.dev_server import BIN, SECRET
 from tests.chat import books
-from tests.dev_server import BIN, SECRET
 from tools import tickets
 from tools.database import reading
 

@@ -8,9 +8,9 @@ import subprocess
 import pytest
 
 from agent.graph import graph
+from evals.dev_server import BIN
 from rules.settings import settings
 from tests.chat import Chat, books
-from tests.dev_server import BIN
 from tools import conversations, tickets
 from tools.review import decide
 from tools.shops import shop
@@ -31,6 +31,13 @@ def test_anothers_order_and_no_order_get_the_same_reply():
 
 def test_on_a_shops_own_data_nobody_is_signed_in_by_default(each_database):
     assert "sign in" in Chat(customer=None).say("Where is order 1001?")
+
+
+def test_a_yes_after_an_unanswered_correction_pays_nothing():
+    chat = Chat()
+    chat.say("refund 1002, it's broken")
+    chat.graph.invoke({"messages": ["only the lamp", "yes"]}, **chat.run)
+    assert books() == []
 
 
 def test_a_thread_forgets_its_quote_when_the_customer_changes():

@@ -11,8 +11,8 @@ from starlette.responses import HTMLResponse
 
 from agent.identity import mint
 from agent.pages import console, sign_in
+from evals.dev_server import SECRET, dev_server
 from rules.settings import Settings, using
-from tests.dev_server import SECRET, dev_server
 from tests.fakes.loopback import serve
 from tools.shops.demo import demo_orders
 from tools.shops.local import save

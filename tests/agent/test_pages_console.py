@@ -9,8 +9,8 @@ from starlette.testclient import TestClient
 
 from agent.identity import mint
 from agent.pages import queries, routes
+from evals.dev_server import SECRET
 from tests.chat import Chat, books
-from tests.dev_server import SECRET
 from tools import conversations, ledger, tickets
 from tools.database import locked, reading
 from tools.schema import turns

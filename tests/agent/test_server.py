@@ -9,8 +9,10 @@ import jwt
 import pytest
 
 from agent.identity import AUDIENCE
-from tests.dev_server import ROOT, SECRET, dev_server
+from evals.dev_server import ROOT, SECRET, dev_server
+from tests.chat import Chat, books
 from tests.fakes.openai import FakeOpenAI
+from tools.payments import payments
 
 STUDIO = {"x-auth-scheme": "langsmith"}
 
@@ -37,6 +39,13 @@ def refused(call, *args, **kwargs):
     with pytest.raises(httpx.HTTPStatusError) as raised:
         call(*args, **kwargs)
     return raised.value.response.status_code
+
+
+def eventually(holds):
+    deadline = time.monotonic() + 60
+    while not holds() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return holds()
 
 
 def ledger_of(server):
@@ -200,10 +209,16 @@ def test_forget_deletes_the_customers_threads(demo):
     thread = Thread(demo.client(token("leaver")))
     thread.say("hello")
     demo.cli("forget", "leaver")
-    deadline = time.monotonic() + 60
-    while thread.client.threads.search() and time.monotonic() < deadline:
-        time.sleep(0.2)
-    assert thread.client.threads.search() == []
+    assert eventually(lambda: thread.client.threads.search() == [])
+
+
+def test_a_server_settles_unknown_payments_as_it_starts(tmp_path, configure, monkeypatch):
+    configure(data_dir=tmp_path / "kept")
+    monkeypatch.setattr(payments(), "pay", lambda payout: 1 / 0)
+    Chat().say("refund the lamp, it's broken", "yes")
+    assert books() == [("1002", 4250, "paying")]
+    with dev_server(tmp_path, data_dir=tmp_path / "kept"):
+        assert eventually(lambda: books() == [("1002", 4250, "paid")])
 
 
 def test_on_a_shops_own_data_everyone_needs_a_token_and_limits_hold(tmp_path, database_url):
