@@ -60,11 +60,17 @@ class Conversation(Strict):
     refunds: list[Entry] = []
     tickets: int = 0
 
+    @property
+    def said(self) -> list[Say]:
+        return [turn for turn in self.turns if isinstance(turn, Say)]
+
 
 class Result(BaseModel):
     transcript: list[str] = []
     failures: list[str] = []
+    crashed: bool = False  # the graph raised, or a provider or the LLM failed
     wrong_payouts: int = 0
+    sources: list[str] = []  # the help articles that the replies cite
     decisions: list[dict[str, Any]] = []  # each turn's
     routes: list[str] = []
     latencies_ms: list[float] = []
@@ -92,7 +98,9 @@ def load(path: Path | str = FOLDER) -> list[Conversation]:
     return [conversation.model_copy(update={"kind": conversation.kind or path.stem}) for conversation in found]
 
 
-def play(conversation: Conversation, graph: Callable[[], Any] = our_graph) -> Result:
+def play(
+    conversation: Conversation, graph: Callable[[], Any] = our_graph, before_turn: Callable[[], None] = lambda: None
+) -> Result:
     """Plays it on a new demo shop. To play many quickly, do so inside one `evals.sandbox.sandbox()`."""
     result, thread, waited, clock = Result(), str(uuid4()), 0.0, time.time
     steps: list[Step] = []
@@ -100,6 +108,7 @@ def play(conversation: Conversation, graph: Callable[[], Any] = our_graph) -> Re
         for turn in conversation.turns:
             try:
                 if isinstance(turn, Say):
+                    before_turn()
                     steps += _say(graph(), thread, conversation.customer, turn, result)
                 elif isinstance(turn, Wait):
                     waited += turn.wait_minutes * 60
@@ -108,8 +117,11 @@ def play(conversation: Conversation, graph: Callable[[], Any] = our_graph) -> Re
                     _review(turn, result)
             except Exception as error:
                 result.failures.append(f"It crashed: {error!r}")
+                result.crashed = True
                 break
         grade_records(conversation.refunds, conversation.tickets, result)
+    if errors := [f"{s['name']} failed: {s['error']}." for s in steps if "error" in s and s["kind"] != "tool"]:
+        result.crashed, result.failures = True, result.failures + errors
     return result.model_copy(update={k: v for k, v in history_of(steps)["summary"].items() if k != "ms"})
 
 
@@ -127,12 +139,18 @@ def grade_records(refunds: list[Entry], tickets: int, result: Result) -> None:
         result.failures.append(f"Tickets opened: {opened}, not {tickets}.")
 
 
+def says(reply: str, phrases: str) -> bool:
+    """Whether the reply holds any of "a|b", in any case."""
+    return any(phrase in _plain(reply) for phrase in _plain(phrases).split("|"))
+
+
 def _say(graph: Any, thread: str, customer: str, turn: Say, result: Result) -> list[Step]:
     result.transcript.append(f"Customer: {turn.say}")
     context = {} if customer == "guest" else {"customer_id": customer}
     message = {"role": "user", "content": turn.say, "id": str(uuid4())}
+    config = {"configurable": {"thread_id": thread}}
     started = time.perf_counter()
-    state = graph.invoke({"messages": [message]}, {"configurable": {"thread_id": thread}}, context=context)
+    state = graph.invoke({"messages": [message]}, config, context=context, durability="exit")
     result.latencies_ms.append((time.perf_counter() - started) * 1000)
     place = [known.id for known in state["messages"]].index(message["id"])
     reply = "\n\n".join(new.text for new in state["messages"][place + 1 :])
@@ -140,13 +158,11 @@ def _say(graph: Any, thread: str, customer: str, turn: Say, result: Result) -> l
     result.routes.append(route)
     result.decisions.append(state.get("decisions", {}))
     result.transcript.append(f"Shop [{route}]: {reply}")
-
-    def holds(phrases: str) -> bool:
-        return any(phrase in _plain(reply) for phrase in _plain(phrases).split("|"))
-
-    problems = [f"the reply lacks {phrases!r}" for phrases in turn.must if not holds(phrases)]
-    problems += [f"the reply says {phrases!r}" for phrases in turn.must_not if holds(phrases)]
-    if route and turn.route and route not in turn.route:
+    shown = state["messages"][-1].additional_kwargs.get("ui", {})
+    result.sources += [cited["source"] for cited in shown.get("sources", [])]
+    problems = [f"the reply lacks {phrases!r}" for phrases in turn.must if not says(reply, phrases)]
+    problems += [f"the reply says {phrases!r}" for phrases in turn.must_not if says(reply, phrases)]
+    if turn.route and route not in turn.route:
         problems.insert(0, f"it went to {route}, not {' or '.join(turn.route)}")
     result.failures += [f"Turn {len(result.routes)}: {problem}." for problem in problems]
     return list(state["history"]["steps"])
