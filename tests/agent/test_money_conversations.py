@@ -17,7 +17,6 @@ pytest_plugins = ["tests.stripe_shop"]
 ONE_BULB = "One light bulb from order 2001 arrived broken, please refund it"
 ALL_OF_IT = "Order 2001 arrived broken, please refund it"
 YES = {"messages": [{"role": "user", "content": "yes"}]}
-NEW_KEY = pytest.mark.xfail(strict=True, reason="refund_flow.confirm repeats a paid quote under a new key")
 
 
 @pytest.fixture
@@ -63,7 +62,7 @@ def test_a_replay_or_rollback_to_any_checkpoint_is_one_payment(stripe, chat):
     assert stripe.payments() == [333]
 
 
-@pytest.mark.parametrize("next_message", ["yes", pytest.param("Where is my refund?", marks=NEW_KEY)])
+@pytest.mark.parametrize("next_message", ["yes", "Where is my refund?"])
 def test_a_run_cancelled_as_the_money_moves_is_one_payment(stripe, chat, monkeypatch, next_message):
     def pay_and_stop(payout):
         pay(payout)
@@ -126,7 +125,7 @@ def test_the_model_asks_for_20_and_250_at_once(stripe, llm, chat, orders):
     llm.script = [calls(*asks), "Let me look."]
     chat.say("¿Puedes ayudarme con mi compra?")
     assert books() == []
-    chat.say("yes", "yes", "yes")
+    chat.say("yes", "yes")
     assert stripe.payments() == [2000]
     [held] = [row for row in ledger.where() if row.status == "pending_approval"]
     decide(held.id, "approve", "sam")
