@@ -17,7 +17,12 @@ from rules.triage import engine
 prepare()
 
 # An option of INTENT, and the function that handles it.
-ROUTES = {"tracking": tracking, "refunds": refunds, "handoff": handoff, "agent": agent}
+ROUTES = {
+    "tracking": tracking,
+    "refunds": refunds,
+    "handoff": handoff,
+    "agent": agent,
+}
 
 route = router(engine, INTENT, {name: name for name in ROUTES}, default="agent")
 

@@ -71,11 +71,13 @@ def converse(turn: Turn) -> bool:
         draft = None
     if draft:
         turn.reply["parts"].append(draft)
-    proposed = {call["order_id"]: call for call in turn.caller.proposed[:MOST_PROPOSALS]}
+    # A model may repeat a call, and calls run in parallel.
+    distinct = sorted({repr(call): call for call in turn.caller.proposed}.items())
+    proposed = [_as_task(call) for _, call in distinct[:MOST_PROPOSALS]]
     if proposed:
         # The refund flow quotes these and asks the customer, as it does for any other request.
-        others = [task for task in turn.memory.get("tasks", []) if task.get("order_id") not in proposed]
-        turn.memory["tasks"] = [*map(_as_task, turn.caller.proposed[:MOST_PROPOSALS]), *others]
+        replaced = {task["order_id"] for task in proposed}
+        turn.memory["tasks"] = proposed + [t for t in turn.memory.get("tasks", []) if t.get("order_id") not in replaced]
     elif draft and draft.endswith(("?", "？")) and not turn.memory.get("tasks"):
         turn.ask(Asked(route="agent", question="llm"))
     return bool(draft or proposed)

@@ -75,6 +75,11 @@ def collect(turn: Turn, task: Task) -> Order | None:
 def check(turn: Turn, task: Task, order: Order) -> Quote | None:
     """Asks the policy. None once the customer has been asked for more, or told why not."""
     earlier = refunds_of(turn, order.id)
+    if done := next((row for row in earlier if "quote" in task and row.key == task["quote"]["key"]), None):
+        # The run that confirmed it was cut short. Quoting again would offer the same refund twice.
+        finish(turn, task)
+        turn.tell_status(done)
+        return None
     with step("tool", "quote"):
         quote = refunds.quote(order, task.get("reason"), task.get("items", {}))
     if not isinstance(quote, Refusal):
@@ -126,12 +131,17 @@ def finish(turn: Turn, task: Task) -> None:
 
 def come_back(turn: Turn) -> None:
     """Ends every turn. Takes up the next task, or an interrupted one, unless the reply already asks something."""
-    if turn.work.get("asked", {}).get("route") == "refunds":
-        return
-    if turn.request["route"] != "refunds" and _withdraws(turn) and turn.memory.get("tasks"):
+    if (
+        turn.request["route"] != "refunds"
+        and turn.memory.get("tasks")
+        and not turn.work.get("asked")
+        and _withdraws(turn)
+    ):
         del turn.memory["tasks"][0]
         turn.say("refund.dropped")
     for task in list(turn.memory.get("tasks", [])):
+        if turn.work.get("asked", {}).get("route") == "refunds":
+            return
         waited = "detours" in task
         task["detours"] = detours = task.get("detours", 0) + 1
         if detours > DETOURS:

@@ -34,7 +34,8 @@ def review(state: Review, runtime: Runtime[Any]) -> dict[str, Any]:
         except InputError as error:
             # Raising would wedge the interrupt on this answer, so the node runs again and asks afresh.
             return {"status": refund.status, "problem": str(error)}
-    return {"status": refund.status, "amount": refund.amount, "problem": ""}
+    again = "Something new came up on this order. Please look again." if refund.status == "pending_approval" else ""
+    return {"status": refund.status, "amount": refund.amount, "problem": again}
 
 
 def _request(refund: Refund, problem: str) -> dict[str, Any]:

@@ -33,6 +33,8 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
         memory = Memory(customer_id=caller.customer_id)
     arrived = _new_messages(state["messages"])
     cleaned = [_cleaned(message) for message in arrived]
+    if len({message.text for message in cleaned}) > 1 and memory.get("asked", {}).get("question") == "confirm":
+        memory = memory | Memory(asked=Asked())  # an unanswered message may have changed what a "yes" means
     text = new_text(cleaned[-1].text) if cleaned else ""
     work = Work(reply=Reply(parts=[], buttons=[], cards=[], sources=[], refund_ids=[], asking=None))
     ticket = tickets.current(caller.customer_id, caller.conversation_id)
