@@ -70,9 +70,7 @@ def forget(customer_id: str) -> int:
         connection.execute(refunds.update().where(refunds.c.customer_id == customer_id).values(note=None))
         threads = select(turns.c.conversation_id).where(turns.c.customer_id == customer_id).distinct()
         connection.execute(erasures.insert().from_select(["conversation_id"], threads))
-        erase = (
-            t.delete().where(t.c.customer_id == customer_id) for t in (turns, tickets, notices, deliveries)
-        )
+        erase = (t.delete().where(t.c.customer_id == customer_id) for t in (turns, tickets, notices, deliveries))
         return sum(connection.execute(statement).rowcount for statement in erase)
 
 

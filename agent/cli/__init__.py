@@ -8,9 +8,7 @@ import typer
 
 from rules.errors import InputError
 
-app = typer.Typer(
-    help="Run and look after a shop's support graph.", no_args_is_help=True, add_completion=False
-)
+app = typer.Typer(help="Run and look after a shop's support graph.", no_args_is_help=True, add_completion=False)
 
 for module in iter_modules(__path__):
     import_module(f"{__name__}.{module.name}")
