@@ -79,14 +79,16 @@ class Classifier:
         """
         if len(text) <= LONG_TEXT or not self._idle_classes or not (sentences := SENTENCE.findall(text)):
             return text
-        last = sentences.pop()
-        if self._idleness(self.head.score(last, self.encoder)) < 2 * TELLING:  # requests tend to come last
-            return str(last)
+        last: str = sentences.pop()
+        idleness = {last: self._idleness(self.head.score(last, self.encoder))}
+        if idleness[last] < 2 * TELLING:  # requests tend to come last
+            return last
         by_words = {part: self._idleness(self.head.read(part)[0]) for part in sentences}
-        likeliest = sorted(by_words, key=by_words.__getitem__)[:3]
-        shortlist = [part for part in by_words if part in likeliest]
-        telling = [part for part in shortlist if self._idleness(self.head.score(part, self.encoder)) < TELLING]
-        return "".join(telling) or text
+        for part in sorted(by_words, key=by_words.__getitem__)[:3]:
+            idleness[part] = self._idleness(self.head.score(part, self.encoder))
+        if min(idleness.values()) > EVEN_ODDS:  # a story that asks for nothing
+            return last
+        return "".join(part for part in by_words if idleness.get(part, 1) < TELLING) or text
 
     def _idleness(self, scores: Floats) -> float:
         return float(softmax(scores)[self._idle_classes].sum())

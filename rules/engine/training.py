@@ -90,9 +90,12 @@ def _fit(examples: Sequence[Example], vectors: Floats, vector_weight: float) -> 
     features = hstack([words.fit_transform(examples), vectors * vector_weight], format="csr")
     sizes = Counter((example.label, example.kind) for example in examples)
     classes = sorted(sizes)
-    # Small classes count for more, so that a new route works with a few dozen examples.
+    # Small classes count for more. A small label also gets a head start, since a new route's few dozen
+    # examples must win their subject from a label that has thousands.
     floor = np.median(list(sizes.values())) / 3
-    lift = {at: np.clip(floor / sizes[name], 1, 10) for at, name in enumerate(classes)}
+    label_sizes = Counter(example.label for example in examples)
+    head_start = np.clip([floor / label_sizes[label] for label, _ in classes], 1, 5) ** 2
+    lift = dict(enumerate(np.clip([floor / sizes[name] for name in classes], 1, 10) * head_start))
     model = LogisticRegression(C=FREEDOM, class_weight=lift, max_iter=500)
     model.fit(features, [classes.index((example.label, example.kind)) for example in examples])
     weights, bias = model.coef_.T, model.intercept_
@@ -105,5 +108,5 @@ def _fit(examples: Sequence[Example], vectors: Floats, vector_weight: float) -> 
         rarity=words.idf_,
         term_weights=np.ascontiguousarray(np.round(weights[:count] * 32) / 32),  # rounded, it compresses
         vector_weights=weights[count:] * vector_weight,
-        bias=bias,
+        bias=bias + np.log(head_start, dtype=np.float32),
     )

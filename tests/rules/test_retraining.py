@@ -91,7 +91,7 @@ def test_a_worse_model_is_saved_only_by_force(tmp_path):
     train()
     head = settings().data_dir / "trained/head.npz"
     before = head.read_bytes()
-    wrong = [(f"{example.text} !", "handoff") for example in EXAMPLES[1::6]]
+    wrong = [(f"{example.text} !", "handoff") for example in EXAMPLES[1::12]]
     with pytest.raises(InputError, match="worse"):
         train(tickets(tmp_path / "wrong.csv", wrong))
     assert head.read_bytes() == before
