@@ -10,6 +10,7 @@ import typer
 from langsmith import configure
 from langsmith.utils import LangSmithError
 
+from evals import bench
 from rules.errors import InputError
 
 app = typer.Typer(help="Measure accuracy, safety and cost.", no_args_is_help=True, add_completion=False)
@@ -97,6 +98,9 @@ def play(path: Path) -> None:
                 print(f"== {script.kind}: {script.name}", *result.transcript, *failures, "", sep="\n")
     print(f"{len(scripts) - failed} of {len(scripts)} conversations passed.")
     raise typer.Exit(bool(failed or not scripts))
+
+
+app.command("bench")(bench.main)
 
 
 def _isolate() -> None:

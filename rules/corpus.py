@@ -43,6 +43,14 @@ def write_tickets(tickets: Iterable[Example], folder: Path) -> None:
     draft.replace(folder / TICKETS)
 
 
+def forget_tickets(texts: Iterable[str], *folders: Path) -> None:
+    """The head then no longer matches its tickets, so it is retrained without them too."""
+    unwanted = set(texts)
+    for file in find(TICKETS, *folders):
+        if unwanted.intersection(ticket.text for ticket in read_tickets([file])):
+            write_tickets((ticket for ticket in read_tickets([file]) if ticket.text not in unwanted), file.parent)
+
+
 def combined(*sources: Iterable[Example]) -> list[Example]:
     """One example a text. A later source overrules an earlier one that gives another label."""
     merged: dict[str, Example] = {}

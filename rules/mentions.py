@@ -26,7 +26,7 @@ _CONTEXT = 40  # characters looked at beside a number
 
 
 def own_ids(text: str, orders: Sequence[Order]) -> list[str]:
-    """The ids of `orders` that the text names, in the order in which it names them."""
+    """The ids of `orders` that the text names, or gives the tracking number of, in the text's order."""
     found = []
     for order in orders:
         key, finder = _id_finder(order.id)
@@ -34,6 +34,9 @@ def own_ids(text: str, orders: Sequence[Order]) -> list[str]:
             if _is_labelled(text, match) or (len(match[0]) > 2 and not _is_other_number(text, match)):
                 found.append((match.start(), order.id))
                 break
+        else:
+            numbers = (fold(shipment.tracking_number or "") for shipment in order.shipments)
+            found += [(text.index(number), order.id) for number in numbers if len(number) > 7 and number in text][:1]
     return [id_ for _, id_ in sorted(found)]
 
 
@@ -154,7 +157,9 @@ def _id_finder(order_id: str) -> tuple[str, re.Pattern[str]]:
     if len(parts) == 2 and parts[1].isdigit() and len(parts[1]) >= 4:
         pieces = [f"(?:{pieces[0]}[\\W_]?)?{pieces[1]}"]
     joined = r"[\W_]?".join(pieces)
-    return max(parts, key=lambda part: (part.isdigit(), len(part))), re.compile(rf"(?<![a-z0-9]){joined}(?![a-z0-9])")
+    return max(parts, key=lambda part: (part.isdigit(), len(part))), re.compile(
+        rf"(?:(?<![a-z0-9])|(?<=order)){joined}(?![a-z0-9])"
+    )
 
 
 def _is_labelled(text: str, match: re.Match[str]) -> bool:

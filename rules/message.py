@@ -11,9 +11,9 @@ from rules.orders import Order
 from rules.text import plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
+TERSE = 8  # words; here a product or a number needs no "my" or "order" before it
 ORDER_ROUTES = ("tracking", "refunds")
 
-_OWNS = patterns.words("my the that those ordered bought still yet")
 _POSITION_WORDS = " ".join(patterns.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
 
 
@@ -67,14 +67,19 @@ class Message:
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
         expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 4)
-        return None if self.ids else mentions.unknown_id(self.folded, expected, self.orders if self.is_short else ())
+        return (
+            None
+            if self.ids
+            else mentions.unknown_id(self.folded, expected, self.orders if len(self.words) <= TERSE else ())
+        )
 
     @cached_property
     def is_about_an_order(self) -> bool:
         """It names one, or says "it" while one is under discussion."""
         if not self.is_short:
             return bool(self.ids)
-        return bool(self.order_ids or self.unknown_id or (self.focus and patterns.IT.search(self.folded)))
+        named = self.order_ids and (len(self.words) <= TERSE or self.question or self._owns_it)
+        return bool(named or self.unknown_id or (self.focus and patterns.IT.search(self.folded)))
 
     @cached_property
     def points_at_an_order(self) -> bool:
@@ -82,7 +87,12 @@ class Message:
         if not (self.is_short and self.order_ids) or self.is_foreign or patterns.NOT_TRACKING.search(self.folded):
             return False
         general = patterns.HYPOTHETICAL.search(self.folded) or patterns.PRODUCT_QUESTION.search(self.folded)
-        return not general and bool(self.ids or _OWNS.intersection(self.words))
+        return not general and self._owns_it
+
+    @cached_property
+    def _owns_it(self) -> bool:
+        owned = (match[1] for match in patterns.OWNED.finditer(self.folded))
+        return bool(self.ids) or any(map(self._named_in, owned))
 
     @cached_property
     def reason(self) -> str | None:

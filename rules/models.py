@@ -81,7 +81,10 @@ def _encoder(name: str, adapter: Path | None = None, adapter_changed_at: float =
     from rules.engine.encoder import Encoder
 
     try:
-        return Encoder(name, adapter)
+        loaded = Encoder(name, adapter, settings().data_dir)
+        if adapter:  # triage's own, which every turn needs; the plain one can wait for a help question
+            loaded.vector("")
+        return loaded
     except Exception as error:  # the hub's client and ONNX Runtime share no base class
         log.warning(
             "Running without the local model: cannot load %s (%s). Restart when the model hub is "

@@ -20,8 +20,8 @@ def words(text: str) -> frozenset[str]:
 SHORTHAND = {"em": "them", "u": "you", "ur": "your", "sry": "sorry", "wher": "where", "whr": "where", "wen": "when"}
 SHORTHAND |= {"gimme": "give me", "wanna": "want to", "ordr": "order", "oder": "order", "pkg": "package", "bak": "back"}
 SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "thru": "through"}
-RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement")
-NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking")
+RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement cracked")
+NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking cranked creaked")
 
 # Answers to our own question. A "yes" can pay: it counts only with no HEDGE in the message and, unless it is a
 # FIRM_YES, with nothing but filler in its clause.
@@ -133,7 +133,7 @@ REFUND = any_of(
 # Looser, for a message that is about one of the customer's own orders.
 TRACKING_OF_IT = any_of(
     "wheres?|track(?:ing)?|status|eta|carrier|courier|late|delayed|overdue|on (?:its|the|their) way|any (?:news|update)",
-    "ups|usps|fedex|dhl|shipped|dispatched|in transit|dropped off|(?:delivery|arrival|due) date|no sign|taking so long",
+    "check(?: on)?(?= (?:order )?#?\\d)|ups|usps|fedex|dhl|shipped|dispatched|in transit|dropped off|(?:delivery|arrival|due) date|no sign|taking so long",
     "(?:when|whens|has|have|is|are|did|was|will|going to|gonna|hasnt|not) ~ (?:ship(?:ping)?|sent|deliver(?:ed)?|left)",
     "(?:when|whens|what day|is|are|will|did|going to|gonna) ~ (?:arrive|arriving|come|coming|here|due|get it|get them)",
     "(?:when|what day|did|will) ~ (?:show up|turn up|land)",
@@ -209,11 +209,11 @@ BEFORE_ORDER_ID = re.compile(
     r"|注文|订单)(?:\W|number|no|nr|id|is|番号|nummer|n[uú]mero)*$"
 )
 BEFORE_OTHER_NUMBER = re.compile(
-    r"(?:[$€£¥+]|\d[-./]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat"
+    r"(?:[$€£¥+]|\d[-.]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat"
     r"|unit|box|room|rs|ending(?: in)?)\b[ .:#]*(?:is )?)$"
 )
 AFTER_OTHER_NUMBER = re.compile(
-    r"[-./:]\d|,\d\d\b| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
+    r"[-.:]\d|,\d\d\b| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
     r"| (?:\w+ ){1,2}(?:st|street|rd|road|ave|avenue|lane|drive|blvd)\b"
 )
 RULED_OUT = re.compile(
@@ -226,6 +226,7 @@ NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
 CHEAPEST = any_of("the (?:cheap|cheaper|cheapest|small|smaller) one")
 DEAREST = any_of("the (?:expensive|pricey|pricier|dear|big|bigger) one")
+OWNED = re.compile(r"(?=((?:^|\b(?:my|the|that|those|these|ordered|bought) )\w+(?: \w+)?))")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
 EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
 IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")
@@ -259,7 +260,7 @@ NEXT_REQUEST = re.compile(
 )
 CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
 SMALL_TALK = {
-    "thanks": any_of("thanks?|thank (?:you|u)|thx|ty|cheers|appreciated?"),
+    "thanks": any_of("thanks?|thank (?:you|u)|thx|ta|cheers|appreciated?"),
     "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing (?:else|for now)"),
     "greeting": any_of(
         "hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help",
@@ -267,7 +268,7 @@ SMALL_TALK = {
     ),
 }
 SMALL_TALK_FILLER = words(
-    "there a lot the your help i me need can ok okay great perfect cool awesome no all is anyone it thats bye got"
+    "there a lot the your help i me need can ok okay great perfect cool awesome no all is anyone it thats bye got that needed wanted"
 )
 # Two different ones mean another language, which the English model and replies should leave to the LLM.
 FOREIGN = words(

@@ -17,6 +17,7 @@ from rules.errors import InputError
 from rules.labelled import read_labelled
 from rules.questions import INTENT
 from rules.settings import settings
+from rules.text import sanitise
 
 TOLERANCE = 0.01  # a smaller loss of held-out accuracy is noise
 TORCH_SOURCES = {"Xenova/all-MiniLM-L6-v2": "sentence-transformers/all-MiniLM-L6-v2"}
@@ -24,7 +25,7 @@ TORCH_SOURCES = {"Xenova/all-MiniLM-L6-v2": "sentence-transformers/all-MiniLM-L6
 
 def retrain(file: Path | None, staff: Mapping[str, str], out: Path | None, tune: bool, force: bool) -> None:
     rows = read_labelled(file) if file else []
-    given = [Example(row.text, row.labels[0]) for row in rows if row.text.strip() and row.split != "test"]
+    given = [Example(sanitise(row.text), row.labels[0]) for row in rows if row.text.strip() and row.split != "test"]
     if file and not given:
         raise InputError(f"{file} has no messages to learn from.")
     own = corpus.own_folder(settings())

@@ -44,9 +44,7 @@ def read_table(path: Path, needs: Needs, progress: Callable[[int], None] | None 
     try:
         with BufferedReader(FileIO(path), SAMPLE_BYTES) as file:
             found = chardet.detect(file.peek(), max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)
-            encoding = (
-                "utf-8" if found["encoding"] == "ascii" else found["encoding"]
-            )  # accents may come later
+            encoding = "utf-8" if found["encoding"] == "ascii" else found["encoding"]  # accents may come later
             with TextIOWrapper(file, encoding) as lines:
                 head = list(islice(lines, HEADER_WITHIN_LINES))
                 is_json = "".join(head).lstrip().startswith("{")
@@ -80,9 +78,7 @@ def _json_rows(lines: Iterable[str]) -> Iterator[Row]:
         try:
             fields = json.loads(line).items()
         except (ValueError, AttributeError, RecursionError):
-            raise InputError(
-                f"Line {number} is not a JSON object. JSON Lines has one on each line."
-            ) from None
+            raise InputError(f"Line {number} is not a JSON object. JSON Lines has one on each line.") from None
         yield Row(number, {_column_name(key): _as_text(value) for key, value in fields})
 
 

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, bindparam, select
 
+from rules import corpus
+from rules.settings import settings
 from tools.database import locked, reading, writing
 from tools.schema import deliveries, erasures, notices, refunds, tickets, turns
 
@@ -64,6 +66,9 @@ def transcript(customer_id: str, conversation_id: str) -> list[Line]:
 
 def forget(customer_id: str) -> int:
     """Erases what a customer wrote and was told, and keeps the amounts. Returns the rows erased."""
+    with reading() as connection:
+        labelled = select(turns.c.text).where(turns.c.customer_id == customer_id, turns.c.label.is_not(None))
+        corpus.forget_tickets(connection.scalars(labelled), corpus.own_folder(settings()))
     with locked() as connection:
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql("PRAGMA secure_delete = ON")

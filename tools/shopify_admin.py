@@ -51,9 +51,7 @@ class Admin:
                 raise ShopifyError(errors[0]["message"])
             cost = reply["extensions"]["cost"]
             bucket = cost["throttleStatus"]
-            wait = max(
-                0.1, (cost["requestedQueryCost"] - bucket["currentlyAvailable"]) / bucket["restoreRate"]
-            )
+            wait = max(0.1, (cost["requestedQueryCost"] - bucket["currentlyAvailable"]) / bucket["restoreRate"])
             if time.monotonic() + wait > deadline:
                 raise ShopifyError("Shopify is throttling this app")
             time.sleep(wait)
@@ -82,9 +80,7 @@ class Admin:
     def check(self) -> None:
         try:
             granted = self.run("Scopes")["currentAppInstallation"]["accessScopes"]
-            if missing := SCOPES - {
-                s["handle"].replace("write_customers", "read_customers") for s in granted
-            }:
+            if missing := SCOPES - {s["handle"].replace("write_customers", "read_customers") for s in granted}:
                 raise InputError(f"Give the Shopify app these access scopes: {', '.join(sorted(missing))}")
         except (httpx.HTTPError, ShopifyError) as error:
             raise InputError(f"Check SHOPIFY_URL and the Shopify credentials: {error}") from None
@@ -110,9 +106,7 @@ class Admin:
         secret = settings().shopify_client_secret
         assert secret  # Settings asks for this or for a token
         client = {"client_id": settings().shopify_client_id, "client_secret": secret.get_secret_value()}
-        grant = self._http.post(
-            "/admin/oauth/access_token", data={"grant_type": "client_credentials", **client}
-        )
+        grant = self._http.post("/admin/oauth/access_token", data={"grant_type": "client_credentials", **client})
         self._token = token = str(_json(grant)["access_token"])
         return token
 

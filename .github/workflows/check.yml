@@ -19,7 +19,7 @@ jobs:
       - run: make lint
       - run: make test
       # Fails when a score falls below its threshold.
-      - run: make eval
+      - run: make eval ARGS="--html eval-report.html"
       - uses: actions/upload-artifact@v4
         if: always()
         with:

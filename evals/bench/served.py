@@ -23,15 +23,16 @@ AT_ONCE, TURNS_EACH = 20, 10
 PAGES = ("/console", "/console/reviews", "/console/tickets", "/console/learning", "/console/refund/4", "/chat")
 
 # A deployment keeps its checkpoints in PostgreSQL, so the worker here keeps none.
+# VmHWM is this process's own peak; getrusage would count its parent's too.
 WORKER = """
-import resource, sys
+import re
 from agent.graph import graph
 from evals.bench.in_process import held_out
 texts = held_out("tracking") + held_out("refunds") + held_out("agent")
 for n in range(1, 10_001):
     graph.invoke({"messages": [f"{texts[n % len(texts)]} ref{n}"]})
     if n in (2_000, 10_000):
-        print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+        print(int(re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 1024)
 """
 ONE_TURN = "from {} import graph; graph.invoke({{'messages': ['Has my parcel left your warehouse?']}})"
 
@@ -110,6 +111,8 @@ def processes(folder: Path) -> Iterator[Row]:
     yield compare(
         "support-graph refunds --json / importing Typer", command(BIN / "support-graph", "refunds", "--json"), typer, 5
     )
+    if sys.platform != "linux":
+        return
     early, late = map(float, subprocess.check_output([sys.executable, "-c", WORKER], cwd=folder).split())
     yield Row("Peak memory after 10,000 turns / after 2,000", late, early, "MB", "< 400 MB, flat")
 

@@ -2,8 +2,12 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from hashlib import sha256
+from contextlib import suppress
+from functools import cached_property
+from hashlib import file_digest, sha256
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import onnxruntime
@@ -54,29 +58,62 @@ def _adapted(weights: bytes, updates: Mapping[str, Floats]) -> bytes:
     return merged
 
 
-class Encoder:
-    """Safe to share between threads; each call runs on the caller's thread alone."""
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
-    def __init__(self, name_or_folder: str | Path, adapter: Path | None = None) -> None:
+
+def _fits(adapter: Path, base_digest: str) -> bool:
+    """An adapter fits only the weights that it was tuned on."""
+    with np.load(adapter) as updates:
+        return bool(updates["format"] == ADAPTER_FORMAT and updates["base"] == base_digest)
+
+
+class Encoder:
+    """Loads on first use. Safe to share between threads; each call runs on the caller's thread alone."""
+
+    def __init__(self, name_or_folder: str | Path, adapter: Path | None = None, cache: Path | None = None) -> None:
+        """`cache` is a folder for the adapted weights, which cost half a second and 100 MB of memory to make."""
         self.name = str(name_or_folder)
-        described = json.loads(locate(self.name, "tokenizer.json").read_bytes())
+        self._weights, self._cache = locate(self.name, WEIGHTS), cache
+        self._vocabulary = locate(self.name, "tokenizer.json")
+        self.digest = _digest(self._weights)
+        self._adapter = adapter if adapter and _fits(adapter, self.digest) else None
+        self.tuned = self._adapter is not None
+        self.digest += _digest(self._adapter) if self._adapter else ""
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        described = json.loads(self._vocabulary.read_bytes())
         tokenizer = Tokenizer.from_str(json.dumps(described | {"padding": None, "truncation": None}))
         # tokenizers 1.x encodes only once compiled; GLiNER still needs 0.x.
-        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+    @cached_property
+    def _session(self) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        weights = locate(self.name, WEIGHTS).read_bytes()
-        self.digest = sha256(weights).hexdigest()
-        self.tuned = False
-        if adapter:
-            with np.load(adapter) as updates:
-                # An adapter fits only the weights that it was tuned on.
-                if updates["format"] == ADAPTER_FORMAT and updates["base"] == self.digest:
-                    weights, self.tuned = _adapted(weights, updates), True
-                    self.digest += sha256(adapter.read_bytes()).hexdigest()
-        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-        self._inputs = [needed.name for needed in self._session.get_inputs()]
+        return onnxruntime.InferenceSession(self._model(), options, ["CPUExecutionProvider"])
+
+    @cached_property
+    def _inputs(self) -> list[str]:
+        return [needed.name for needed in self._session.get_inputs()]
+
+    def _model(self) -> Path | bytes:
+        if not self._adapter:
+            return self._weights
+        kept = self._cache and self._cache / f"encoder-{sha256(self.digest.encode()).hexdigest()[:16]}.onnx"
+        if kept and kept.exists():
+            return kept
+        with np.load(self._adapter) as updates:
+            merged = _adapted(self._weights.read_bytes(), updates)
+        with suppress(OSError):  # a read-only disk
+            if kept:
+                kept.parent.mkdir(parents=True, exist_ok=True)
+                (draft := kept.with_name(uuid4().hex)).write_bytes(merged)
+                return draft.replace(kept)
+        return merged
 
     def tokens(self, text: str) -> list[int]:
         """At most `MAX_TOKENS` ids: of a long text, the start and the end."""

@@ -55,9 +55,7 @@ class Extract(Question):
 
     def schema(self) -> dict[str, Any]:
         fields = self.fields.items()
-        return closed_object(
-            {name: {"type": ["string", "null"], "description": text} for name, text in fields}
-        )
+        return closed_object({name: {"type": ["string", "null"], "description": text} for name, text in fields})
 
 
 def closed_object(properties: dict[str, Any]) -> dict[str, Any]:

@@ -9,9 +9,12 @@ import pytest
 
 from agent.graph import graph
 from evals.dev_server import BIN
+from rules import corpus
+from rules.engine.training import Example
 from rules.settings import settings
 from tests.chat import Chat, books
-from tools import conversations, tickets
+from tools import conversations, schema, tickets
+from tools.database import writing
 from tools.review import decide
 from tools.shops import shop
 
@@ -128,6 +131,16 @@ def test_forgetting_a_customer_keeps_the_amounts(each_database):
     assert conversations.threads_to_erase() == [chat.id]
     assert conversations.transcript("demo-new", other.id)
     assert books() == [("1002", 4250, "paid")]
+
+
+def test_forgetting_takes_labelled_messages_out_of_the_training_data():
+    Chat().say("where is my order")
+    with writing() as connection:
+        connection.execute(schema.turns.update().values(label="tracking"))
+    folder = corpus.own_folder(settings())
+    corpus.write_tickets([Example("where is my order", "tracking"), Example("another's", "agent")], folder)
+    conversations.forget("demo")
+    assert corpus.read_tickets([folder / corpus.TICKETS]) == [Example("another's", "agent")]
 
 
 def test_a_shop_that_is_down_costs_one_apology(monkeypatch):

@@ -113,11 +113,7 @@ class FakeShopify:
 
     def add_refund(self, order, parent, amount, status="SUCCESS", note=None):
         """Called directly, this is a refund made in Shopify's admin."""
-        made = (
-            [self.add_transaction(order, amount, "REFUND", status, parentTransaction=parent)]
-            if parent
-            else []
-        )
+        made = [self.add_transaction(order, amount, "REFUND", status, parentTransaction=parent)] if parent else []
         refund = self._node("Refund", note=note, transactions=lambda _, **page: connection(made, **page))
         order["refunds"].append(refund)
         return refund
@@ -166,9 +162,7 @@ class FakeShopify:
             self._replies[key] = parameters, reply
         if fault == "timeout":
             await asyncio.sleep(self.delay)
-        return (
-            JSONResponse({"errors": "Gateway Timeout"}, 504) if fault == "lost_reply" else JSONResponse(reply)
-        )
+        return JSONResponse({"errors": "Gateway Timeout"}, 504) if fault == "lost_reply" else JSONResponse(reply)
 
     def _root(self):
         return {
@@ -188,9 +182,7 @@ class FakeShopify:
         found = sorted(self.orders, key=lambda order: order[{"PROCESSED_AT": "processedAt"}[sortKey]])
         if terms := re.fullmatch(rf"customer_id:(\d+)(?: \(name:{QUOTED} OR name:{QUOTED}\))?", query):
             names = [re.sub(r"\\(.)", r"\1", name or "").lower() for name in terms.groups()[1:]]
-            found = [
-                o for o in found if o["customer"] and int(o["customer"]["legacyResourceId"]) == int(terms[1])
-            ]
+            found = [o for o in found if o["customer"] and int(o["customer"]["legacyResourceId"]) == int(terms[1])]
             found = [order for order in found if any(name in order["name"].lower() for name in names)]
         return connection(found[::-1] if reverse else found, **page)
 
@@ -222,10 +214,8 @@ class FakeShopify:
         earlier = {"transactions": [t for t in order["transactions"] if t["parentTransaction"] is parent]}
         left = Decimal(parent["amountSet"]["presentmentMoney"]["amount"]) - self.refunded(earlier)
         problems = {
-            "This request is currently in progress, please try again.": self._fault
-            == "concurrent_user_error",
-            "Currency must be the presentment currency": input["currency"]
-            != order["presentmentCurrencyCode"],
+            "This request is currently in progress, please try again.": self._fault == "concurrent_user_error",
+            "Currency must be the presentment currency": input["currency"] != order["presentmentCurrencyCode"],
             "Gateway does not match the parent transaction": asked["gateway"] != parent["gateway"],
             "Refund amount is greater than net payment received": Decimal(asked["amount"]) > left,
         }

@@ -38,9 +38,7 @@ def test_reads_json_lines(file):
 
 
 def test_an_accent_past_the_sample_is_read_as_utf8_or_refused(file):
-    text = (
-        "order_id,note\n" + "1,Product delivered by UPS on 2026-12-18\n" * (SAMPLE_BYTES // 40) + "2,café\n"
-    )
+    text = "order_id,note\n" + "1,Product delivered by UPS on 2026-12-18\n" * (SAMPLE_BYTES // 40) + "2,café\n"
     assert list(read_table(file(text), NEEDS))[-1]["note"] == "café"
     with pytest.raises(InputError, match="Save it as CSV UTF-8"):
         list(read_table(file(text, "cp1252"), NEEDS))
@@ -73,9 +71,7 @@ def test_labelled_messages(file):
     assert read_labelled(file("Subject;Body;Category;Split\nHi;Where is it?;Tracking;Test\n")) == [
         Labelled("Where is it?", ("tracking",), "test")
     ]
-    assert read_labelled(
-        file('{"text": "Late", "routes": ["Tracking", "agent"]}\n{"text": "", "label": 3}')
-    ) == [
+    assert read_labelled(file('{"text": "Late", "routes": ["Tracking", "agent"]}\n{"text": "", "label": 3}')) == [
         Labelled("Late", ("tracking", "agent")),
         Labelled("", ("3",)),
     ]

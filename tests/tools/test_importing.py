@@ -146,9 +146,7 @@ def test_amounts_are_for_the_whole_order(load, amounts, repeated, paid, lamp, bu
 @hypothesis_settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.integers(0, 9999), min_size=1, max_size=5), st.integers(0, 30_000))
 def test_lines_share_what_was_paid_and_never_more(load, prices, paid):
-    rows = [
-        {"item": f"Item {n}", "unit_price": f"{price}", "currency": "JPY"} for n, price in enumerate(prices)
-    ]
+    rows = [{"item": f"Item {n}", "unit_price": f"{price}", "currency": "JPY"} for n, price in enumerate(prices)]
     load(rows[0] | {"paid": f"{paid}"}, *rows[1:])
     assert sum(shares().values()) == min(paid, sum(prices))
     assert all(0 <= share <= price for share, price in zip(shares().values(), prices, strict=True))
@@ -263,9 +261,7 @@ def test_outside_refunds_are_forgotten_only_when_the_file_says_so(load):
     ],
 )
 def test_shopify_export(load, change, expected):
-    report = load(
-        SHOPIFY_FIRST | change, SHOPIFY_MORE, SHOPIFY_FIRST | {"Name": "#1002", "Email": ""}, base={}
-    )
+    report = load(SHOPIFY_FIRST | change, SHOPIFY_MORE, SHOPIFY_FIRST | {"Name": "#1002", "Email": ""}, base={})
     assert (order().status, order().paid, order().refunded, shares()["Lamp"], shares()["Bulb"]) == expected
     assert (order().id, order().placed_at) == ("#1001", date(2026, 12, 18))
     assert (report.orders, report.notes) == (1, ["Orders left out because they have no e-mail address: 1."])

@@ -32,9 +32,7 @@ def place(shopify):
             return to_major(minor, order.currency)
 
         placed = f"{order.placed_at}T10:00:00Z"
-        node = shopify.add_order(
-            order.id, order.customer_id, major(order.paid), order.currency, processedAt=placed
-        )
+        node = shopify.add_order(order.id, order.customer_id, major(order.paid), order.currency, processedAt=placed)
         sale = shopify.add_transaction(node, major(order.paid))
         for item in order.items:
             shopify.add_line(node, item.name, major(item.paid), item.quantity)
@@ -88,9 +86,7 @@ class TestPaymentsContract(ProviderContract):
 @pytest.mark.parametrize(("included", "paid"), [(False, 2870), (True, 2500)])
 def test_a_line_costs_its_price_less_discounts_plus_tax(shopify, included, paid):
     node = shopify.add_order("#1001", "7001", "40.0", "EUR", taxesIncluded=included)
-    shopify.add_line(
-        node, "Voucher", "30.0", 2, discounts=["4.0", "1.0"], taxes=["2.5", "1.2"], isGiftCard=True
-    )
+    shopify.add_line(node, "Voucher", "30.0", 2, discounts=["4.0", "1.0"], taxes=["2.5", "1.2"], isGiftCard=True)
     [item] = read().items
     assert (item.quantity, item.paid, item.gift_card, read().currency) == (2, paid, True, "EUR")
 
@@ -187,9 +183,7 @@ def test_an_order_that_a_warehouse_has_is_left_to_staff(node):
     assert (read().status, read().cancellable, shop().cancel(read())) == ("processing", False, False)
 
 
-@pytest.mark.parametrize(
-    "fault", ["unavailable", "lost_reply", "timeout", "concurrent", "concurrent_user_error"]
-)
+@pytest.mark.parametrize("fault", ["unavailable", "lost_reply", "timeout", "concurrent", "concurrent_user_error"])
 def test_no_fault_reads_as_failure_or_pays_twice(shopify, node, payout, fault, configure, monkeypatch):
     monkeypatch.setattr("tools.shopify_admin.TIMEOUT_SECONDS", 0.7)
     configure()
@@ -203,9 +197,7 @@ def test_no_fault_reads_as_failure_or_pays_twice(shopify, node, payout, fault, c
     )
 
 
-@pytest.mark.parametrize(
-    ("status", "ours"), [("FAILURE", "failed"), ("ERROR", "failed"), ("UNKNOWN", "pending")]
-)
+@pytest.mark.parametrize(("status", "ours"), [("FAILURE", "failed"), ("ERROR", "failed"), ("UNKNOWN", "pending")])
 def test_a_refund_record_is_not_proof_of_payment(shopify, payout, status, ours):
     shopify.faults.append(status)
     assert payments().pay(payout).status == ours

@@ -65,18 +65,12 @@ def _require_own_database() -> None:
 
 
 class _Import:
-    def __init__(
-        self, scratch: sqlite3.Connection, dates: str | None, decimal: str | None, progress: Progress
-    ) -> None:
+    def __init__(self, scratch: sqlite3.Connection, dates: str | None, decimal: str | None, progress: Progress) -> None:
         self.scratch, self.progress, self.report, self.layout = scratch, progress, Report(), PLAIN
-        self.dates = cells.Notation(
-            cells.date_readings, {dates} if dates else {*cells.DATE_ORDERS}, "--dates"
-        )
+        self.dates = cells.Notation(cells.date_readings, {dates} if dates else {*cells.DATE_ORDERS}, "--dates")
         self.numbers = cells.Notation(cells.number_readings, {*(decimal or cells.DECIMAL_MARKS)}, "--decimal")
         scratch.execute("CREATE TABLE rows (id TEXT, line INTEGER, cells BLOB)")
-        scratch.execute(
-            "CREATE TABLE ready (id TEXT PRIMARY KEY, line INTEGER, says_refunded INTEGER, fields BLOB)"
-        )
+        scratch.execute("CREATE TABLE ready (id TEXT PRIMARY KEY, line INTEGER, says_refunded INTEGER, fields BLOB)")
 
     def read(self, path: Path) -> None:
         rows = read_table(path, NEEDS, lambda done: self.progress("Reading", done, path.stat().st_size))
@@ -89,9 +83,7 @@ class _Import:
         self.report.rows = self.scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", staged).rowcount
 
     def _stage(self, row: Row, used: tuple[str, ...]) -> tuple[str, int, bytes]:
-        row.cells = {
-            name: text for name in used if (text := row.cells.get(name)) and text.lower() not in cells.NOTHING
-        }
+        row.cells = {name: text for name in used if (text := row.cells.get(name)) and text.lower() not in cells.NOTHING}
         for notation, columns in (self.dates, self.layout.dates), (self.numbers, self.layout.numbers):
             observe = partial(notation.observe, line=row.line)
             for column in columns:
@@ -107,9 +99,7 @@ class _Import:
         done = skipped = 0
         staged = self.scratch.execute("SELECT id, line, cells FROM rows ORDER BY id, line")
         for number, (id_, group) in enumerate(groupby(staged, itemgetter(0))):
-            rows = [
-                Row(line, pickle.loads(blob)) for _, line, blob in islice(group, MOST_ROWS_IN_AN_ORDER + 1)
-            ]
+            rows = [Row(line, pickle.loads(blob)) for _, line, blob in islice(group, MOST_ROWS_IN_AN_ORDER + 1)]
             if len(rows) > MOST_ROWS_IN_AN_ORDER:
                 raise rows[-1].error(self.layout.id_column, f"{id_} has over {MOST_ROWS_IN_AN_ORDER} rows.")
             done += len(rows)
@@ -149,9 +139,7 @@ class _Import:
                 self.scratch.execute("UPDATE ready SET fields = ? WHERE id = ?", (fields, old["id"]))
                 kept += 1
         if kept:
-            self.report.notes.append(
-                f"Orders that keep their earlier items because they have refunds: {kept}."
-            )
+            self.report.notes.append(f"Orders that keep their earlier items because they have refunds: {kept}.")
 
     def save(self, connection: Connection) -> None:
         insert, done = upsert(orders), 0

@@ -40,9 +40,7 @@ class Notation(Generic[T]):
         readings = self.readings(text)
         values = {readings[way] for way in self._fitting(text)}
         if len(values) > 1:
-            choices = " or ".join(
-                f"{readings[way]} ({self.option} {way})" for way in sorted(self._fitting(text))
-            )
+            choices = " or ".join(f"{readings[way]} ({self.option} {way})" for way in sorted(self._fitting(text)))
             raise ValueError(f"could be {choices}. Say which.")
         return values.pop()
 
@@ -71,9 +69,7 @@ def number_readings(text: str) -> dict[str, Decimal]:
     readings = {}
     for mark, other in (".,", ",."):
         group = rf"[{other}'’\s]"
-        if parts := re.fullmatch(
-            rf"(\d*|[1-9]\d{{0,2}}(?:{group}\d\d\d?)*{group}\d{{3}})(?:[{mark}](\d+))?", digits
-        ):
+        if parts := re.fullmatch(rf"(\d*|[1-9]\d{{0,2}}(?:{group}\d\d\d?)*{group}\d{{3}})(?:[{mark}](\d+))?", digits):
             readings[mark] = Decimal(f"{re.sub(group, '', parts[1]) or 0}.{parts[2] or 0}".rstrip("0"))
     if not (digits and readings):
         raise ValueError("is not a number of zero or more. Write it as 1249.50.")
@@ -88,9 +84,7 @@ def money(text: str, number: Decimal, code: str) -> int:
     try:
         return to_minor(number, code)
     except ValueError:
-        raise ValueError(
-            f"reads as {number}, which is too large or has too many decimals for {code}."
-        ) from None
+        raise ValueError(f"reads as {number}, which is too large or has too many decimals for {code}.") from None
 
 
 @lru_cache

@@ -16,9 +16,7 @@ from tools.importing.cells import FLAGS, Notation, currency, identifier, money, 
 T = TypeVar("T")
 
 FLAG = one_of(FLAGS)
-STATUS: Callable[[str], OrderStatus] = one_of(
-    {s: s for s in get_args(OrderStatus)} | {"canceled": "cancelled"}
-)
+STATUS: Callable[[str], OrderStatus] = one_of({s: s for s in get_args(OrderStatus)} | {"canceled": "cancelled"})
 # Shopify's export says when a parcel left, but not when it arrived.
 WAITING = ("unfulfilled", "pending", "scheduled", "on_hold", "in_progress", "restocked")
 HAS_LEFT = one_of({"fulfilled": True, "partial": True} | dict.fromkeys(WAITING, False))
@@ -96,9 +94,7 @@ def plain_order(id_: str, rows: Rows) -> Order:
         _refuse_repeats(rows.rows)
         paid = due
     elif paid != due == paid * sum("paid" in row.cells for row in rows.rows):
-        raise rows.first.error(
-            "paid", "this looks like each row's share. Give the order's total, on one row."
-        )
+        raise rows.first.error("paid", "this looks like each row's share. Give the order's total, on one row.")
     if refunded > paid:
         raise rows.first.error("refunded", "this is more than the order's total.")
     placed_at, delivered_at = (
@@ -132,9 +128,7 @@ def shopify_order(id_: str, rows: Rows) -> Order | None:
     for row in rows.rows:
         if row["lineitem_quantity"] != "0":
             item = rows.item(row, "lineitem_name", "lineitem_quantity", "lineitem_price")
-            if (
-                discount := cell(row, "lineitem_discount", rows.money) if row["lineitem_discount"] else 0
-            ) > item.paid:
+            if (discount := cell(row, "lineitem_discount", rows.money) if row["lineitem_discount"] else 0) > item.paid:
                 raise row.error("lineitem_discount", "this is more than the line's price.")
             gift_card = item.gift_card or "gift card" in item.name.casefold()
             items.append((replace(item, paid=item.paid - discount, gift_card=gift_card), item.paid))
@@ -168,9 +162,7 @@ def _refuse_repeats(rows: list[Row]) -> None:
     seen: dict[tuple[str, ...], int] = {}
     for row in rows:
         if (line := seen.setdefault(tuple(row.cells.values()), row.line)) != row.line:
-            raise row.error(
-                "item", f"the row repeats line {line}. Remove it, and correct the quantity if need be."
-            )
+            raise row.error("item", f"the row repeats line {line}. Remove it, and correct the quantity if need be.")
 
 
 def _shipments(rows: list[Row]) -> tuple[Shipment, ...]:

@@ -20,11 +20,7 @@ class ShopifyPayments:
             Charge(
                 id_,
                 amount(payment["amountSet"]),
-                sum(
-                    amount(other["amountSet"])
-                    for other in elsewhere
-                    if other["parentTransaction"] == {"id": id_}
-                ),
+                sum(amount(other["amountSet"]) for other in elsewhere if other["parentTransaction"] == {"id": id_}),
                 disputed,
             )
             for id_, payment in _payments(node, order.currency).items()

@@ -77,9 +77,7 @@ class StripePayments:
             raise InputError("Give STRIPE_API_KEY write access to charges and refunds in Stripe.") from None
         except stripe.StripeError as error:
             problem = error.http_status or "no connection"
-            raise InputError(
-                f"Cannot use Stripe ({problem}). Check the network and STRIPE_API_BASE."
-            ) from None
+            raise InputError(f"Cannot use Stripe ({problem}). Check the network and STRIPE_API_BASE.") from None
 
     def _charges_of(self, payment_id: str) -> list[stripe.Charge]:
         try:

@@ -34,17 +34,11 @@ def demo_orders() -> list[Order]:
             charges=2,
         ),
         _order("1008", "demo-cancel", "cancelled", 12, [_item("Bookshelf", 14900)], refunded=14900),
-        _order(
-            "1009", "demo-cancel", "delivered", 20, [_item("Water bottle", 1800)], delivered=16, refunded=1800
-        ),
+        _order("1009", "demo-cancel", "delivered", 20, [_item("Water bottle", 1800)], delivered=16, refunded=1800),
         _order("1010", "demo-staff", "delivered", 6, [_item("Gift card", 5000, gift_card=True)], delivered=3),
-        _order(
-            "1011", "demo-staff", "delivered", 7, [_item("Denim jacket", 4500, final_sale=True)], delivered=2
-        ),
+        _order("1011", "demo-staff", "delivered", 7, [_item("Denim jacket", 4500, final_sale=True)], delivered=2),
         _order("1012", "demo-staff", "delivered", 10, [_item("Phone case", 1500)]),
-        _order(
-            "1013", "demo-staff", "delivered", 11, [_item("Coffee grinder", 5900)], delivered=6, charges=0
-        ),
+        _order("1013", "demo-staff", "delivered", 11, [_item("Coffee grinder", 5900)], delivered=6, charges=0),
         _order("1014", "demo-staff", "delivered", 13, [_item("Teapot", 4800)], delivered=7, currency="JPY"),
         _order("1015", "demo-staff", "shipped", 25, [_item("Backpack", 7200)], eta=-15),
     ]

@@ -87,9 +87,7 @@ def _lines(node: Json) -> Iterator[Json]:
     page = node["lineItems"]
     yield from page["nodes"]
     while page["pageInfo"]["hasNextPage"]:
-        page = admin().run("MoreLines", id=node["id"], after=page["pageInfo"]["endCursor"])["order"][
-            "lineItems"
-        ]
+        page = admin().run("MoreLines", id=node["id"], after=page["pageInfo"]["endCursor"])["order"]["lineItems"]
         yield from page["nodes"]
 
 
