@@ -32,7 +32,7 @@ _PROMISE = any_of(
     "guarantee|promise|werde|werden|vamos|voy|recibirá|vais|allons|します",
 )
 _DENIAL = any_of(
-    "(?:no|not|cant|cannot|couldnt|wont|dont|doesnt|isnt|hasnt|havent|wasnt)(?! worries| problem| worry| need| to worry)",
+    "(?:no|not|cant|cannot|couldnt|wont|dont|doesnt|isnt|hasnt|havent|wasnt)(?! (?:to )?worr| problem| need)",
     "unable|nothing|nicht|keine?|pas|non|não|ません",
 )
 _OFFER = any_of("(?:i|we) can (?:\\w+ )?(?:help|start|check|look|track|open)|would you like|if you|puedo|kann|peux")

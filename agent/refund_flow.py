@@ -4,16 +4,17 @@ import re
 import time
 
 from agent.nodes.handoff import pass_to_staff
-from agent.order_choice import choose_order, describe, discuss, refunds_of
+from agent.order_choice import choose_order, discuss
+from agent.order_facts import describe, refunds_of
 from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
-from rules import patterns
 from rules.engine.history import step
 from rules.items import pick_items
 from rules.message import Asked
 from rules.money import format_money
 from rules.orders import Order
+from rules.patterns import answers, references
 from rules.policy import Refusal, policy
 from tools import refunds
 from tools.ledger import Refund
@@ -62,12 +63,12 @@ def collect(turn: Turn, task: Task) -> Order | None:
     task["order_id"] = discuss(turn, order).id
     # "Refund it" after "it never came"; or "and the bulbs too" after a refund.
     complaint = turn.memory.get("complaint")
-    likewise = patterns.AS_WELL.search(said) and "return" not in said
+    likewise = references.AS_WELL.search(said) and "return" not in said
     if complaint and "reason" not in task and (complaint == "not_received" or likewise):
         task["reason"] = complaint
     if items := pick_items(said, order, task.get("items", {}), came_short=task.get("reason") == "missing_item"):
         task["items"] = items
-    elif patterns.SOME_ITEM.search(said):
+    elif references.SOME_ITEM.search(said):
         task["partial"] = True
     return order
 
@@ -131,12 +132,7 @@ def finish(turn: Turn, task: Task) -> None:
 
 def come_back(turn: Turn) -> None:
     """Ends every turn. Takes up the next task, or an interrupted one, unless the reply already asks something."""
-    if (
-        turn.request["route"] != "refunds"
-        and turn.memory.get("tasks")
-        and not turn.work.get("asked")
-        and _withdraws(turn)
-    ):
+    if turn.memory.get("tasks") and _withdraws(turn):
         del turn.memory["tasks"][0]
         turn.say("refund.dropped")
     for task in list(turn.memory.get("tasks", [])):
@@ -155,8 +151,10 @@ def come_back(turn: Turn) -> None:
 
 def _withdraws(turn: Turn) -> bool:
     """As in "No, forget the refund. Where are my shoes?"."""
+    if turn.request["route"] == "refunds" or turn.work.get("asked"):
+        return False
     leading_no = turn.answering == "confirm" and re.match(r"(?:no|nope|nah)\b[,.!]", turn.folded)
-    return bool(leading_no or patterns.WITHDRAWS.search(turn.folded))
+    return bool(leading_no or answers.WITHDRAWS.search(turn.folded))
 
 
 def _still_stands(turn: Turn, task: Task, fresh: Quote) -> bool:

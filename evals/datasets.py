@@ -14,7 +14,7 @@ from langsmith.schemas import Example
 from evals import conversations
 from rules.errors import InputError
 from rules.labelled import read_labelled
-from rules.patterns import CONTACT
+from rules.patterns.language import CONTACT
 from rules.questions import INTENT
 from rules.text import sanitise
 

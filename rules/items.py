@@ -2,15 +2,21 @@
 
 import re
 
-from rules import patterns
 from rules.mentions import name_stems, named_items, product_stems
 from rules.orders import Item, Order
+from rules.patterns import intents, references, words
 
 _CLAUSE_END = re.compile(
-    r"[.,;!?] | but | though | (?=except|not the|no |without|keep|ill keep|its (?:just|only)|(?:just|only) (?:the|refund))"
-    r"|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) |(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return)"
+    r"[.,;!?] | but | though | (?=except|not the|no |without|keep|ill keep|its (?:just|only))"
+    r"| (?=(?:just|only) (?:the|refund))|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
+    r"|(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return)"
 )
-_COUNT_FILLER = patterns.words("of the my those these them x")
+_BARE_COUNT = re.compile(
+    r"\b(?:only|just|make it|make that) (\w+)|(?<!the )\b(\w+) (?:of them|of the|out of|outta|is|are|was|were)\b"
+    r"|^(\w+)$"
+)
+_EVERY = re.compile(r"\b(?:every|each) ")
+_COUNT_FILLER = words("of the my those these them x")
 
 
 def pick_items(text: str, order: Order, current: dict[str, int], came_short: bool = False) -> dict[str, int] | None:
@@ -21,18 +27,18 @@ def pick_items(text: str, order: Order, current: dict[str, int], came_short: boo
     left_out: set[str] = set()
     for clause in _CLAUSE_END.split(text):
         named = {item.id: _count(clause, item) or item.quantity for item in named_items(clause, order.items)}
-        present = came_short and patterns.PRESENT.search(clause) and not patterns.ABSENT.search(clause)
-        if named and (present or patterns.LEFT_OUT.search(clause)):
+        present = came_short and references.PRESENT.search(clause) and not references.ABSENT.search(clause)
+        if named and (present or references.LEFT_OUT.search(clause)):
             left_out |= named.keys()
         elif named:
             wanted |= named
             # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
-            if any(p.search(clause) for p in (patterns.ONLY, patterns.REFUND_OF_IT, *patterns.REASONS.values())):
+            if any(p.search(clause) for p in (references.ONLY, intents.REFUND_OF_IT, *intents.REASONS.values())):
                 blamed |= named
-    chosen = wanted if patterns.AS_WELL.search(text) else blamed or wanted
-    if chosen and current and patterns.AS_WELL.search(text) and not patterns.ONLY.search(text):
+    chosen = wanted if references.AS_WELL.search(text) else blamed or wanted
+    if chosen and current and references.AS_WELL.search(text) and not references.ONLY.search(text):
         chosen = current | chosen
-    if not chosen and patterns.EVERYTHING.search(text):
+    if not chosen and references.EVERYTHING.search(text):
         chosen = everything
     if left_out:
         return {id_: count for id_, count in (chosen or current or everything).items() if id_ not in left_out} or None
@@ -48,7 +54,7 @@ def pick_items(text: str, order: Order, current: dict[str, int], came_short: boo
 def _count(clause: str, item: Item) -> int | None:
     """The number before the item's name, as in "two of the 3 bulbs"."""
     said, name = product_stems(clause, [item]), name_stems(item.name)[1]
-    if re.search(r"\b(?:every|each|all)\b", clause):
+    if _EVERY.search(clause):
         return None
     count = None
     for word in reversed(said[: next((place for place, word in enumerate(said) if word in name), 0)]):
@@ -60,14 +66,11 @@ def _count(clause: str, item: Item) -> int | None:
 
 def _bare_count(text: str) -> int | None:
     """A number with no name after it, as in "just one" or "2 of them are broken"."""
-    match = not re.search(r"\b(?:every|each) ", text) and re.search(
-        r"\b(?:only|just|make it|make that) (\w+)|(?<!the )\b(\w+) (?:of them|of the|out of|outta|is|are|was|were)\b|^(\w+)$",
-        text,
-    )
+    match = None if _EVERY.search(text) else _BARE_COUNT.search(text)
     word = match and (match[1] or match[2] or match[3])
     return _number(word) if word and word != "a" else None
 
 
 def _number(word: str) -> int | None:
     digits = word.removesuffix("x")
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 3 else patterns.COUNTS.get(word)
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 3 else references.COUNTS.get(word)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from rules import patterns
 from rules.orders import Item, Order
+from rules.patterns import any_of, references, words
 from rules.settings import RULES_DIR
 from rules.text import fold, is_slip, words_of
 
@@ -15,13 +15,13 @@ _SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
 _ID_LIKE = re.compile(r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])")
 _POSITIONS = [
     (
-        patterns.any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"),
+        any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"),
         place,
     )
-    for words, place in patterns.POSITIONS.items()
+    for words, place in references.POSITIONS.items()
 ]
-_NOT_PRODUCTS = patterns.words("a and for in of the with to order pack one it new money return last")
-_VAGUE = patterns.words("card set")  # "my card" is no gift card
+_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last")
+_VAGUE = words("card set")  # "my card" is no gift card
 _CONTEXT = 40  # characters looked at beside a number
 
 
@@ -57,12 +57,12 @@ def by_position(text: str, orders: Sequence[Order], listed: Sequence[str]) -> st
         if place is not None and place < len(listed):
             return listed[place]
     by_price = sorted((order for order in orders if not listed or order.id in listed), key=lambda order: order.paid)
-    for pattern, place in (patterns.CHEAPEST, 0), (patterns.DEAREST, -1):
+    for pattern, place in (references.CHEAPEST, 0), (references.DEAREST, -1):
         if by_price and pattern.search(text):
             return by_price[place].id
-    if orders and patterns.NEWEST.search(text):
+    if orders and references.NEWEST.search(text):
         return orders[0].id
-    return orders[-1].id if orders and patterns.OLDEST.search(text) else None
+    return orders[-1].id if orders and references.OLDEST.search(text) else None
 
 
 def by_product(text: str, orders: Sequence[Order]) -> list[str]:
@@ -165,11 +165,11 @@ def _id_finder(order_id: str) -> tuple[str, re.Pattern[str]]:
 def _is_labelled(text: str, match: re.Match[str]) -> bool:
     alone = len(text) - len(match[0]) < 3 and len(match[0]) > 1
     before = text[max(0, match.start() - _CONTEXT) : match.start()]
-    return (alone or bool(patterns.BEFORE_ORDER_ID.search(before))) and not patterns.AFTER_OTHER_NUMBER.match(
+    return (alone or bool(references.BEFORE_ORDER_ID.search(before))) and not references.AFTER_OTHER_NUMBER.match(
         text, match.end()
     )
 
 
 def _is_other_number(text: str, match: re.Match[str]) -> bool:
     before = text[max(0, match.start() - _CONTEXT) : match.start()]
-    return bool(patterns.BEFORE_OTHER_NUMBER.search(before) or patterns.AFTER_OTHER_NUMBER.match(text, match.end()))
+    return bool(references.BEFORE_OTHER_NUMBER.search(before) or references.AFTER_OTHER_NUMBER.match(text, match.end()))

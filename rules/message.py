@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypedDict
 
-from rules import mentions, patterns
+from rules import mentions
 from rules.orders import Order
+from rules.patterns import intents, language, references
 from rules.text import plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
 TERSE = 8  # words; here a product or a number needs no "my" or "order" before it
 ORDER_ROUTES = ("tracking", "refunds")
 
-_POSITION_WORDS = " ".join(patterns.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
+_POSITION_WORDS = " ".join(references.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
 
 
 class Asked(TypedDict, total=False):
@@ -58,7 +59,7 @@ class Message:
         if not (self.is_short and meant):
             return meant
         # "Not the chair, the mat" and "1006, no sorry, 1005" each mean one order.
-        *before, last = patterns.SELF_CORRECTION.split(kept := patterns.RULED_OUT.sub(" ", self.folded))
+        *before, last = references.SELF_CORRECTION.split(kept := references.RULED_OUT.sub(" ", self.folded))
         meant = (before and self._named_in(last)) or (kept != self.folded and self._named_in(kept)) or meant
         corrects_us = before and self.question == "confirm"
         return [id_ for id_ in meant if not (corrects_us and id_ == self.focus)] or meant
@@ -79,32 +80,32 @@ class Message:
         if not self.is_short:
             return bool(self.ids)
         named = self.order_ids and (len(self.words) <= TERSE or self.question or self._owns_it)
-        return bool(named or self.unknown_id or (self.focus and patterns.IT.search(self.folded)))
+        return bool(named or self.unknown_id or (self.focus and references.IT.search(self.folded)))
 
     @cached_property
     def points_at_an_order(self) -> bool:
         """It says "1001" or "my shoes", and asks nothing about the product itself."""
-        if not (self.is_short and self.order_ids) or self.is_foreign or patterns.NOT_TRACKING.search(self.folded):
+        if not (self.is_short and self.order_ids) or self.is_foreign or intents.NOT_TRACKING.search(self.folded):
             return False
-        general = patterns.HYPOTHETICAL.search(self.folded) or patterns.PRODUCT_QUESTION.search(self.folded)
+        general = language.HYPOTHETICAL.search(self.folded) or intents.PRODUCT_QUESTION.search(self.folded)
         return not general and self._owns_it
 
     @cached_property
     def _owns_it(self) -> bool:
-        owned = (match[1] for match in patterns.OWNED.finditer(self.folded))
+        owned = (match[1] for match in references.OWNED.finditer(self.folded))
         return bool(self.ids) or any(map(self._named_in, owned))
 
     @cached_property
     def reason(self) -> str | None:
-        return next((reason for reason, pattern in patterns.REASONS.items() if self.says(pattern)), None)
+        return next((reason for reason, pattern in intents.REASONS.items() if self.says(pattern)), None)
 
     @cached_property
     def is_question(self) -> bool:
-        return bool(patterns.QUESTION.search(self.folded))
+        return bool(language.QUESTION.search(self.folded))
 
     @cached_property
     def is_foreign(self) -> bool:
-        if len(patterns.FOREIGN.intersection(self.words)) > 1:
+        if len(language.FOREIGN.intersection(self.words)) > 1:
             return True
         letters = [] if self.folded.isascii() else [c for c in self.folded[:500] if c.isalpha()]
         return sum(letter > "ɏ" for letter in letters) * 2 > len(letters)  # past the Latin alphabets
@@ -113,17 +114,17 @@ class Message:
     def small_talk(self) -> str | None:
         if not (self.is_short and self.words and len(self.words) < 9):
             return None
-        kinds = patterns.SMALL_TALK.items()
-        return next((kind for kind, p in kinds if is_only(self.folded, p, patterns.SMALL_TALK_FILLER)), None)
+        kinds = language.SMALL_TALK.items()
+        return next((kind for kind, p in kinds if is_only(self.folded, p, language.SMALL_TALK_FILLER)), None)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
         """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""
         for match in pattern.finditer(self.folded):
-            if not patterns.NEGATED.search(self.folded, max(0, match.start() - 40), match.start()):
+            if not language.NEGATED.search(self.folded, max(0, match.start() - 40), match.start()):
                 return True
         return False
 
-    def only_names_orders(self, filler: frozenset[str] = patterns.FRAGMENT_FILLER) -> bool:
+    def only_names_orders(self, filler: frozenset[str] = language.FRAGMENT_FILLER) -> bool:
         """Whether it holds nothing but references to orders and `filler`, like "and the second one?"."""
         if not self.is_short:
             return False
@@ -145,6 +146,6 @@ def is_only(folded: str, pattern: re.Pattern[str], filler: frozenset[str], echo:
 
 
 def _is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
-    rest = (word for word in words if word not in filler and word not in patterns.POLITE)
+    rest = (word for word in words if word not in filler and word not in language.POLITE)
     echoed = mentions.stem_set(echo)
     return all(mentions.stem(word) in echoed for word in rest)

@@ -33,7 +33,7 @@ order.not_found: I can't find that order on your account. Could you check the nu
 order.number: What is the order number?
 order.none: I can't see any orders on your account.
 order.sign_in: Please sign in so that I can look at your orders. Until then I can answer questions or get you a person.
-order.unavailable: I'm sorry, I can't reach our order system just now. Please try again in a few minutes.
+order.unavailable: I'm sorry, I can't look that up just now. Please try again in a few minutes.
 order.what_about_it: I can tell you where order {{ order_id }} is, or start a refund or return for it.
 
 # Refunds: collect and confirm

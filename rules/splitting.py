@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from rules import mentions, patterns
+from rules import mentions
 from rules.message import Asked, Message
+from rules.patterns import language, references
 from rules.text import fold, words_of
 
 MOST_PARTS = 4
@@ -18,8 +19,8 @@ def parts_of(message: Message) -> list[Message]:
     """The message cut where it turns to another order or, with "also" and the like, to another matter."""
     if len(message.words) > LONGEST:
         return [message]
-    parts = [part for part in patterns.NEXT_REQUEST.split(message.text) if words_of(part)]
-    if message.order_ids and not (len(message.order_ids) == 1 and patterns.SELF_CORRECTION.search(message.folded)):
+    parts = [part for part in language.NEXT_REQUEST.split(message.text) if words_of(part)]
+    if message.order_ids and not (len(message.order_ids) == 1 and references.SELF_CORRECTION.search(message.folded)):
         parts = [piece for part in parts for piece in _by_order(part, message)]
     if not 1 < len(parts) <= MOST_PARTS:
         return [message]
@@ -31,7 +32,7 @@ def questions_in(text: str) -> list[str]:
     sentences = [sentence for sentence in _SENTENCE_START.split(text) if len(words_of(sentence)) > 2]
     if len(sentences) < 2 or len(words_of(text)) > LONGEST:
         return []
-    return [sentence for sentence in sentences if patterns.QUESTION.search(fold(sentence))][:MOST_PARTS]
+    return [sentence for sentence in sentences if language.QUESTION.search(fold(sentence))][:MOST_PARTS]
 
 
 def _by_order(text: str, message: Message) -> list[str]:
@@ -40,9 +41,9 @@ def _by_order(text: str, message: Message) -> list[str]:
     current: list[str] = []
     clauses = _CLAUSE_START.split(text)
     for clause in clauses if len(clauses) > 1 else ():
-        folded = patterns.RULED_OUT.sub(" ", fold(clause))
+        folded = references.RULED_OUT.sub(" ", fold(clause))
         named = mentions.own_ids(folded, message.orders) or mentions.by_product(folded, message.orders)
-        named = [] if named and patterns.LEFT_OUT.search(folded) else named
+        named = [] if named and references.LEFT_OUT.search(folded) else named
         if not pieces or (named and current and not set(named) & set(current)):
             pieces.append(clause)
         else:

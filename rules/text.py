@@ -8,7 +8,7 @@ from typing import Any
 
 from rapidfuzz.distance import OSA
 
-from rules import patterns
+from rules.patterns import language
 
 _DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
 # How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
@@ -47,9 +47,9 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=16384)
 def _respell(word: str) -> str:
-    if word in patterns.NOT_SLIPS:
+    if word in language.NOT_SLIPS:
         return word
-    return patterns.SHORTHAND.get(word) or next((right for right in patterns.RESPELT if is_slip(word, right)), word)
+    return language.SHORTHAND.get(word) or next((right for right in language.RESPELT if is_slip(word, right)), word)
 
 
 def is_slip(typed: str, right: str) -> bool:

@@ -2,9 +2,9 @@
 
 import re
 
-from rules import patterns
 from rules.engine import Rules
 from rules.message import ORDER_ROUTES, Message, is_only
+from rules.patterns import answers, intents, language, references, words
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
 
 rules = Rules()
@@ -17,7 +17,7 @@ _LAST_WORD = re.compile(r" but |[.?!] ")
 
 @rules.rule(WANTS_HUMAN.name)
 def wants_human(message: Message) -> bool | None:
-    return message.says(patterns.HUMAN) or None
+    return message.says(intents.HUMAN) or None
 
 
 @rules.rule(ORDER.name)
@@ -31,49 +31,49 @@ def order(message: Message) -> dict[str, str] | None:
 def reason(message: Message) -> str | None:
     if message.reason:
         return message.reason
-    if message.last_route == "refunds" and patterns.ANY_NEWS.search(message.folded):
+    if message.last_route == "refunds" and intents.ANY_NEWS.search(message.folded):
         return "status"
     if message.question == "reason" and "missing" in message.words:
         return "missing_item"
     # A model would find a reason even in "the second one".
-    return "unspecified" if message.only_names_orders(patterns.REQUEST_FILLER) else None
+    return "unspecified" if message.only_names_orders(language.REQUEST_FILLER) else None
 
 
 @rules.rule(ANSWER.name)
 def answer(message: Message) -> str | None:
     text = message.folded
-    if patterns.RETRACTION.search(text[-60:]):
+    if answers.RETRACTION.search(text[-60:]):
         return "no"
     if not message.is_short or not (message.question or message.last_route or len(message.words) < 5):
         return None
-    if message.last_route == "refunds" and patterns.HOW_LONG.search(text) and not message.reason:
+    if message.last_route == "refunds" and answers.HOW_LONG.search(text) and not message.reason:
         return "how_long"
     if _agrees(message):
         return "yes"
-    if "?" not in text and is_only(text, patterns.OK, frozenset(), message.asked.get("echo", "")):
+    if "?" not in text and is_only(text, answers.OK, frozenset(), message.asked.get("echo", "")):
         return "ok"
     if _declines(message):
         return "no"
-    return "wait" if message.question and patterns.WAIT.match(text) and not _says_more(message) else None
+    return "wait" if message.question and answers.WAIT.match(text) and not _says_more(message) else None
 
 
 def _agrees(message: Message) -> bool:
     # The last word counts, as in "slow, but ok yes" and "how many times? yes".
     last = _LAST_WORD.split(text := message.folded)[-1]
-    if is_only(last, patterns.FIRM_YES, patterns.words("ok okay fine")) and not patterns.CONDITION.search(text):
+    if is_only(last, answers.FIRM_YES, words("ok okay fine")) and not answers.CONDITION.search(text):
         text = last
-    if patterns.QUESTION.search(text.replace("??", "!")) or patterns.HEDGE.search(text):
+    if language.QUESTION.search(text.replace("??", "!")) or answers.HEDGE.search(text):
         return False
     echo = message.asked.get("echo", "")
     if any(word.isdigit() and word not in echo for word in message.words):
         return False  # another amount, quantity or order
     # With no question open, "yes, and another thing" is not an answer.
     if message.question not in _YES_OR_NO:
-        return is_only(text, patterns.YES, patterns.YES_FILLER)
-    if message.question == "person" and (message.order_ids or patterns.REFUND_OF_IT.search(text)):
+        return is_only(text, answers.YES, answers.YES_FILLER)
+    if message.question == "person" and (message.order_ids or intents.REFUND_OF_IT.search(text)):
         return False
-    plainly = (is_only(clause, patterns.YES, patterns.YES_FILLER, echo) for clause in _CLAUSE_END.split(text))
-    return bool(patterns.FIRM_YES.search(text)) or any(plainly)
+    plainly = (is_only(clause, answers.YES, answers.YES_FILLER, echo) for clause in _CLAUSE_END.split(text))
+    return bool(answers.FIRM_YES.search(text)) or any(plainly)
 
 
 def _declines(message: Message) -> bool:
@@ -82,20 +82,20 @@ def _declines(message: Message) -> bool:
         if message.words == ["cancel"]:
             return not message.asked.get("echo", "").startswith("cancel")
         first_clause = _CLAUSE_END.split(text)[0]
-        refuses = patterns.WITHDRAWS.search(text) or is_only(first_clause, patterns.NO, patterns.NO_FILLER)
-        return is_only(text, patterns.NO, patterns.NO_FILLER) or bool(refuses and not _says_more(message))
-    if message.question and patterns.WITHDRAWS.search(text) and not message.order_ids:
+        refuses = answers.WITHDRAWS.search(text) or is_only(first_clause, answers.NO, answers.NO_FILLER)
+        return is_only(text, answers.NO, answers.NO_FILLER) or bool(refuses and not _says_more(message))
+    if message.question and answers.WITHDRAWS.search(text) and not message.order_ids:
         return not _says_more(message) or "keep" in message.words
     # Here "I changed my mind" is a reason for a return, not a withdrawal.
-    return not message.reason and is_only(text, patterns.NO, patterns.NO_FILLER)
+    return not message.reason and is_only(text, answers.NO, answers.NO_FILLER)
 
 
 def _says_more(message: Message) -> bool:
     """Whether a "no" or a "wait" goes on to a correction or another request."""
-    if message.is_question or message.says(patterns.TRACKING_OF_IT) or patterns.CORRECTION.search(message.folded):
+    if message.is_question or message.says(intents.TRACKING_OF_IT) or references.CORRECTION.search(message.folded):
         return True
-    names = message.order_ids or message.unknown_id or patterns.ANOTHER.search(message.folded)
-    withdraws = patterns.WITHDRAWS.search(message.folded)
+    names = message.order_ids or message.unknown_id or references.ANOTHER.search(message.folded)
+    withdraws = answers.WITHDRAWS.search(message.folded)
     return bool(names and not withdraws) or bool(message.reason and not withdraws)
 
 
@@ -109,14 +109,14 @@ def asks_for_a_person(message: Message) -> str | None:
 
 @rules.rule(INTENT.name)
 def answers_our_question(message: Message) -> str | None:
-    if message.question == "contact" and patterns.CONTACT.search(message.text):
+    if message.question == "contact" and language.CONTACT.search(message.text):
         return "handoff"
     if not (said := message.is_short and answer(message)):
         return None
     if message.question in ("person", "refund") and said != "how_long":
         takes_it = said == "yes" or (said == "ok" and not message.small_talk)
         return _YES_OR_NO[message.question] if takes_it else "agent"
-    if message.asked.get("route") == "refunds" or (said == "no" and patterns.REFUND_OF_IT.search(message.folded)):
+    if message.asked.get("route") == "refunds" or (said == "no" and intents.REFUND_OF_IT.search(message.folded)):
         return "refunds"
     return "refunds" if message.last_route == "refunds" and said in ("yes", "how_long") else "agent"
 
@@ -131,27 +131,27 @@ def asks_something_before_confirming(message: Message) -> str | None:
     """A question such as "do I pay the postage?" is about the terms, and no new request."""
     if message.question != "confirm" or not message.is_question or reason(message) in ("exchange", "status"):
         return None
-    changes = message.order_ids or message.unknown_id or patterns.CORRECTION.search(message.folded)
-    insists = message.only_names_orders(patterns.REQUEST_FILLER)
-    return None if changes or insists or message.says(patterns.TRACKING_OF_IT) else "agent"
+    changes = message.order_ids or message.unknown_id or references.CORRECTION.search(message.folded)
+    insists = message.only_names_orders(language.REQUEST_FILLER)
+    return None if changes or insists or message.says(intents.TRACKING_OF_IT) else "agent"
 
 
 @rules.rule(INTENT.name)
 def says_it_outright(message: Message) -> str | None:
     """Stock phrases; and looser ones, when the message is about an order of the customer's own."""
-    if message.is_foreign or (not message.ids and patterns.HYPOTHETICAL.search(message.folded)):
+    if message.is_foreign or (not message.ids and language.HYPOTHETICAL.search(message.folded)):
         return None
-    if message.reason == "status" or message.says(patterns.REFUND):
+    if message.reason == "status" or message.says(intents.REFUND):
         return "refunds"
     if message.is_about_an_order:
-        if message.says(patterns.REFUND_OF_IT) or message.reason not in (None, "not_received"):
+        if message.says(intents.REFUND_OF_IT) or message.reason not in (None, "not_received"):
             return "refunds"
         if message.reason and message.asked.get("route") == "refunds":
             return "refunds"
-        where = message.reason or message.says(patterns.TRACKING_OF_IT)
-        if message.is_short and where and not patterns.NOT_TRACKING.search(message.folded):
+        where = message.reason or message.says(intents.TRACKING_OF_IT)
+        if message.is_short and where and not intents.NOT_TRACKING.search(message.folded):
             return "refunds" if reason(message) == "status" and not message.order_ids else "tracking"
-    plain = message.is_short and message.says(patterns.TRACKING) and not message.says(patterns.REFUND_OF_IT)
+    plain = message.is_short and message.says(intents.TRACKING) and not message.says(intents.REFUND_OF_IT)
     return "tracking" if plain and message.reason in (None, "not_received") else None
 
 
@@ -165,15 +165,15 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
     refers = message.order_ids or message.unknown_id
     if route not in ORDER_ROUTES:
         return "tracking" if refers and message.only_names_orders() else None
-    refers_on = refers or patterns.ANOTHER.search(message.folded) or patterns.EVERY_ORDER.search(message.folded)
-    if (refers_on and message.only_names_orders()) or patterns.ANY_NEWS.search(message.folded):
+    refers_on = refers or references.ANOTHER.search(message.folded) or references.EVERY_ORDER.search(message.folded)
+    if (refers_on and message.only_names_orders()) or intents.ANY_NEWS.search(message.folded):
         return route
-    if route == "tracking" and message.focus and patterns.MORE_TRACKING.search(message.folded):
-        return None if patterns.NOT_TRACKING.search(message.folded) else route
-    if collecting and route == "refunds" and patterns.CORRECTION.search(message.folded) and refers:
+    if route == "tracking" and message.focus and intents.MORE_TRACKING.search(message.folded):
+        return None if intents.NOT_TRACKING.search(message.folded) else route
+    if collecting and route == "refunds" and references.CORRECTION.search(message.folded) and refers:
         return route
     if collecting and not message.is_question:
-        corrects = refers_on or message.reason or patterns.CORRECTION.search(message.folded)
+        corrects = refers_on or message.reason or references.CORRECTION.search(message.folded)
         describes = message.question == "order" and len(message.words) < 7
         return route if corrects or describes or message.question == "reason" else None
     return None

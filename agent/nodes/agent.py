@@ -1,9 +1,9 @@
 """Everything else: small talk, then the help centre, and only then an LLM."""
 
 from agent.turn import Turn
-from rules import patterns
 from rules.engine.history import step
 from rules.message import Message
+from rules.patterns import intents, references
 from rules.questions import ANSWER
 from rules.settings import settings
 from rules.splitting import questions_in
@@ -38,7 +38,7 @@ def agent(turn: Turn) -> None:
 def answer_side_questions(turn: Turn) -> None:
     """For other routes, as in "Refund the lamp. How long do refunds take?"."""
     for question in questions_in(turn.request["text"]):
-        if not patterns.OWN_CASE.search(fold(question)) and (passage := _look_up(question)):
+        if not intents.OWN_CASE.search(fold(question)) and (passage := _look_up(question)):
             turn.cite(passage)
 
 
@@ -55,7 +55,7 @@ def _answer_from_articles(turn: Turn, text: str) -> bool:
 def _follow_up(turn: Turn, text: str) -> help_centre.Passage | None:
     """Reads "how would I claim?" as being about the article that the last reply came from."""
     topic = turn.memory.get("article")
-    leans_on_it = topic and (patterns.IT.search(fold(text)) or not help_centre.answer(text))
+    leans_on_it = topic and (references.IT.search(fold(text)) or not help_centre.answer(text))
     passage = _look_up(f"{topic}: {text}") if leans_on_it else None
     # The title alone must not be what finds it.
     own = passage and passage.title == topic and passage in help_centre.search(text)

@@ -1,9 +1,9 @@
 """Getting a person."""
 
 from agent.turn import Turn
-from rules import patterns
 from rules.engine.history import step
 from rules.message import Asked
+from rules.patterns import language
 from rules.questions import ANSWER
 from tools import tickets
 
@@ -20,7 +20,7 @@ def pass_to_staff(turn: Turn) -> None:
     subject = said[-2] if turn.decided(ANSWER) and len(said) > 1 else turn.request["text"]  # not "yes please"
     with step("tool", "open_ticket"):
         ticket, new = tickets.open_ticket(turn.caller.customer_id, turn.caller.conversation_id, subject)
-    if contact := patterns.CONTACT.search(turn.request["text"]):
+    if contact := language.CONTACT.search(turn.request["text"]):
         tickets.set_contact(ticket.id, contact[0])
     if contact and not new:
         turn.say("handoff.contact_saved", id=ticket.id)

@@ -1,10 +1,10 @@
 """Money back, returns and cancellations. This reads the message; refund_flow.py has the steps."""
 
 from agent import refund_flow
-from agent.order_choice import refunds_of
+from agent.order_facts import refunds_of
 from agent.state import Task
 from agent.turn import Turn
-from rules import patterns
+from rules.patterns import answers, intents, references
 from rules.questions import ANSWER, REASON
 from tools.shops import shop
 
@@ -38,7 +38,7 @@ def refunds(turn: Turn) -> None:
     if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
         task["said"] = turn.folded
         return None
-    if patterns.HOW_LONG.search(turn.folded):
+    if answers.HOW_LONG.search(turn.folded):
         turn.say("refund.how_long")
     confirming = turn.answering == "confirm"
     agreed = confirming and (answer == "yes" or (answer == "ok" and turn.memory["asked"]["direct"]))
@@ -50,12 +50,12 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
     named = turn.request["order_ids"]
     current = tasks[0] if tasks else None
     if current and "order_id" in current and not (named and current["order_id"] in named):
-        if named and (turn.work.get("asked") or patterns.AS_WELL.search(turn.folded)):
+        if named and (turn.work.get("asked") or references.AS_WELL.search(turn.folded)):
             current = None
-        elif named or patterns.ANOTHER.search(turn.folded):
+        elif named or references.ANOTHER.search(turn.folded):
             # A correction: the reason may carry over to the right order, but the items cannot.
             keeps_reason = (
-                "reason" in current and not current.get("detours") and not patterns.REFUND_OF_IT.search(turn.folded)
+                "reason" in current and not current.get("detours") and not intents.REFUND_OF_IT.search(turn.folded)
             )
             current = tasks[0] = Task(reason=current["reason"]) if keeps_reason else Task()
     if current is None:
@@ -70,7 +70,9 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
 
 def _every_order(turn: Turn, task: Task) -> list[str]:
     """The orders of "both", after a list; or of "cancel everything"."""
-    if turn.request["order_ids"] or not any(p.search(turn.folded) for p in (patterns.EVERY_ORDER, patterns.EVERYTHING)):
+    if turn.request["order_ids"] or not any(
+        p.search(turn.folded) for p in (references.EVERY_ORDER, references.EVERYTHING)
+    ):
         return []
     if task.get("reason") == "cancel":
         return [order.id for order in shop().orders(turn.caller.customer_id) if order.status == "processing"]

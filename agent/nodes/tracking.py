@@ -1,10 +1,11 @@
 """Where an order is."""
 
-from agent.order_choice import LISTED, choose_order, describe, refunds_of
+from agent.order_choice import LISTED, choose_order
+from agent.order_facts import describe, refunds_of
 from agent.turn import Turn
-from rules import patterns
 from rules.message import Asked
 from rules.orders import Order
+from rules.patterns import references
 from rules.policy import is_overdue
 from rules.questions import REASON
 from tools.schema import now
@@ -48,7 +49,7 @@ def _several(turn: Turn) -> list[Order]:
     """The orders of "all my orders", "both" or "1001 1002"."""
     named = turn.request["order_ids"]
     if not (len(named) > 1 and all(id_.lstrip("#").lower() in turn.folded for id_ in named)):
-        if named or not patterns.EVERY_ORDER.search(turn.folded):
+        if named or not references.EVERY_ORDER.search(turn.folded):
             return []
         named = turn.memory.get("asked", {}).get("options", [])
     return [order for order in shop().orders(turn.caller.customer_id) if not named or order.id in named][:LISTED]

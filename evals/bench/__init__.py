@@ -1,12 +1,15 @@
 """Benchmarks: each feature through each interface, as a ratio to a yardstick timed in the same run."""
 
 import os
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
+
+from evals.bench.timing import Row
 
 
 def main(
@@ -25,7 +28,7 @@ def main(
         settings.set(Settings(_env_file=None, data_dir=folder / "data"))
         from evals.bench import in_process, served
 
-        groups = {
+        groups: dict[str, Callable[[], Iterator[Row]]] = {
             "turns": in_process.turns,
             "help": partial(in_process.help_search, folder, articles),
             "shop": partial(served.large_shop, folder, orders),

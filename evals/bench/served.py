@@ -1,7 +1,9 @@
 """The HTTP API, the pages and the command line, each through a real process."""
 
+import random
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -55,6 +57,10 @@ def api(folder: Path) -> Iterator[Row]:
         scripts = [texts[n : n + TURNS_EACH] for n in range(AT_ONCE)]
         return lambda: list(ThreadPoolExecutor(AT_ONCE).map(partial(converse, server.client()), scripts))
 
+    def idle(server: DevServer, n: int) -> Callable[[], object]:
+        time.sleep(random.random())  # the queue polls, so arrive at any point of its cycle
+        return partial(converse, server.client(), [texts[n]])
+
     def cold(config: dict[str, Any] | None, _: int) -> Callable[[], object]:
         stack.close()  # the server of the round before
         return partial(start, config, stack)
@@ -65,8 +71,7 @@ def api(folder: Path) -> Iterator[Row]:
         )
     with ExitStack() as stack:
         ours, empty = start(None, stack), start(EMPTY, stack)
-        one = [partial(lambda c, n: partial(converse, c, [texts[n]]), server.client()) for server in (ours, empty)]
-        yield compare("One run on an idle server, mostly its queue's wait / empty graph", one[0], one[1], 6)
+        yield compare("One run on an idle server / empty graph", partial(idle, ours), partial(idle, empty), 20)
         row = compare("", partial(crowd, ours), partial(crowd, empty), 2)
         rates = [AT_ONCE * TURNS_EACH * 1000 / ms for ms in (row.ours, row.yardstick)]
         yield Row(f"Throughput, {AT_ONCE} conversations at once / empty graph", rates[0], rates[1], "turns/s", "≥ 0.8")

@@ -42,8 +42,13 @@ def test_each_provider_gets_one_call_with_the_open_questions():
 
     assert (first.calls, second.calls, third.calls) == ([["colour", "urgent"]], [["colour"]], [])
     assert decisions["code"] == {
-        "value": {"code": "42"}, "status": "accepted", "accepted": True, "confidence": 1.0, "plane": "rule", "provider": "rules",
-    }  # fmt: skip
+        "value": {"code": "42"},
+        "status": "accepted",
+        "accepted": True,
+        "confidence": 1.0,
+        "plane": "rule",
+        "provider": "rules",
+    }
     assert (decisions["colour"]["value"], decisions["colour"]["provider"]) == ("blue", "second")
     assert decisions["urgent"]["accepted"] and decisions["urgent"]["value"] is False
     assert json.loads(json.dumps(decisions)) == decisions

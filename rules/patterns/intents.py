@@ -1,0 +1,118 @@
+"""What a customer asks for, and why."""
+
+from rules.patterns import any_of
+from rules.patterns.answers import HOW_LONG
+
+_PERSON = (
+    "(?:(?:a|an|the|your|ur|some|one of your) )?(?:(?:real|live|actual|human|customer|service|care|support) )*"
+    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|boss)"
+)
+HUMAN = any_of(
+    "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
+    f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
+    f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
+    "(?:^|ok |just |please )(?:put me through|transfer me)|(?<!to )(?<!will )escalate (?:me|this|it)",
+    f"(?:^|(?<=[.,!] ))(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
+    "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
+)
+_GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
+TRACKING = any_of(
+    f"(?:wheres|where(?: the \\w+| tf)?(?: is| are)?|track|status of) my (?:\\w+ )?{_GOODS}",
+    "what (?:did|have) i order(?:ed)?|(?:show|list) (?:me )?my orders",
+    f"^(?:{_GOODS} status|track {_GOODS})\\W*$|(?:is|has|did|when is|whens) my (?:\\w+ )?{_GOODS} (?:\\w+ )?"
+    "(?:coming|arriv\\w+|ship\\w*|here|on (?:its|the) way)",
+)
+REFUND = any_of(
+    "(?:want|need|like) to cancel\\W*$",
+    "(?:i (?:want|need)|id like|i would like|give me|^want|^need) "
+    "(?:a (?:\\w+ )?refund|my (?:\\w+ )?money back|refund)",
+    f"(?:cancel|refund|return) my (?:\\w+ )?{_GOODS}|^(?:refund|return|money back)(?: me)?(?: please| pls| now)?\\W*$",
+)
+# Looser, for a message that is about one of the customer's own orders.
+TRACKING_OF_IT = any_of(
+    "wheres?|track(?:ing)?|status|eta|carrier|courier|late|delayed|overdue|on (?:its|the|their) way",
+    "any (?:news|update)",
+    "check(?: on)?(?= (?:order )?#?\\d)|ups|usps|fedex|dhl|shipped|dispatched|in transit|dropped off",
+    "(?:delivery|arrival|due) date|no sign|taking so long",
+    "(?:when|whens|has|have|is|are|did|was|will|going to|gonna|hasnt|not) ~ (?:ship(?:ping)?|sent|deliver(?:ed)?|left)",
+    "(?:when|whens|what day|is|are|will|did|going to|gonna) ~ (?:arrive|arriving|come|coming|here|due|get it|get them)",
+    "(?:when|what day|did|will) ~ (?:show up|turn up|land)",
+)
+# Enough by itself, straight after a tracking reply.
+MORE_TRACKING = any_of(
+    "ups|usps|fedex|dhl|carrier|courier|eta|tracking (?:number|no|link|code)|link|(?:the|a|that) (?:code|number)",
+    "what (?:day|date)|whos (?:delivering|bringing|got)|^when\\W*$",
+)
+NOT_TRACKING = any_of(
+    "buy|stock|made|manual|invoice|receipt|size|store|warranty|account|subscription|address|comes? (?:in|with)|price",
+    "do i (?:send|post|return)|love|lovely|recommend|sell|colou?rs?|available|review|discount|sale|clean|wash|suit|fit",
+)
+PRODUCT_QUESTION = any_of(
+    "(?:^|(?<=[.,!] ))(?:is|are|does|do|can|will|would|should|which|how|what(?! about| happened))"
+)
+REFUND_OF_IT = any_of(
+    "refund(?:ed|s|ing)?|(?:money|cash) back|(?:want|give me|need) my (?:\\w+ )?(?:money|cash)|pay me|reimburse",
+    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|going|goes) ~ back",
+    "(?:scrap|kill|bin|ditch|axe|call off)",
+)
+ANY_NEWS = any_of(
+    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved"
+)
+
+# Tried in this order.
+REASONS = {
+    "status": any_of(
+        "(?:did|have) i (?:\\w+ )?(?:get|got|been) (?:my money|refunded|a refund|my refund|paid)|was i refunded",
+        "(?:never|not|havent|didnt) (?:got|get|received?|seen) (?:the|my|any) (?:money|refund)",
+        "(?:wheres|where is|status of|update on|news on|happen\\w+ (?:to|with)|check on) "
+        "(?:my|the) (?:refund|return|money)",
+        "(?:refund|return) status",
+        "(?:has|have|did|was|is) (?:my|the) (?:refund|return) ~ (?:been|gone?|approved|paid|done)",
+    ),
+    "double_charge": any_of(
+        "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|2x|double)",
+        "(?:account|card|bank|statement|came out|taken|payment) ~ twice|twice (?:on|from) my (?:card|account|bank)",
+        "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
+    ),
+    "exchange": any_of(
+        "exchange|swap|replacement|replace|(?:send|get|want|have) (?:me )?(?:a new|another) one",
+        "a (?:bigger|smaller|larger)",
+    ),
+    "not_received": any_of(
+        "never (?:came|arrived|got|received|showed|turned up|delivered)|nothing (?:came|arrived)|stolen",
+        "(?:hasnt|havent|didnt|not) (?:arrived?|come|turn(?:ed)? up|show(?:n|ed)? up)(?! with)",
+        "(?:havent|didnt|dont|not) (?:got|get(?! it\\W*$)|have|received?) (?:it|them|anything)",
+        "(?:says|marked|shows) ~ delivered",
+    ),
+    "damaged": any_of(
+        "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
+        "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
+        "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart|a (?:hole|tear|rip)",
+        "stopped working",
+        "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
+    ),
+    "unwanted": any_of(
+        "changed? (?:of |my )?mind|no longer (?:want|need)\\w*",
+        "(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
+        "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted",
+        "not (?:for me|my style)",
+        "(?:hates?|regret) (?:it|them)|no (?:use|room|space) for|(?:ordered|bought) too many",
+        "(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
+        "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
+    ),
+    "wrong_item": any_of(
+        "wrong (?:item|product|thing)s?|(?:sent|got|received) ~ wrong|not what i ordered|not as described",
+        "ordered ~ (?:got|received|you sent)(?: me)? an?"
+        "(?! (?:\\w+ )?(?:e-?mail|text|message|call|notification|refund|note|code))",
+    ),
+    "missing_item": any_of(
+        "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
+        "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
+        "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
+    ),
+    "cancel": any_of("cancel|(?:dont|do not) (?:ship|send)(?! me)|stop ~ order"),
+}
+
+OWN_CASE = any_of(
+    f"it|them|this|me|\\d{{3,}}|wheres?|{HOW_LONG.pattern}|my (?:{_GOODS}|money|refund)|(?:get|have) a refund|you help"
+)

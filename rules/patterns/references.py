@@ -1,0 +1,53 @@
+"""How customers refer to orders and to their items."""
+
+import re
+
+from rules.patterns import any_of
+
+# Which order.
+BEFORE_ORDER_ID = re.compile(
+    r"(?:#|\b(?:order|orders|ord|refund|return|cancel|track|where|wheres|status|pedido|bestellung|commande|ordine)\b"
+    r"|注文|订单)(?:\W|number|no|nr|id|is|番号|nummer|n[uú]mero)*$"
+)
+BEFORE_OTHER_NUMBER = re.compile(
+    r"(?:[$€£¥+]|\d[-.]|\b\d{3}\)? |\b(?:zip|postcode|post code|zip code|pin|phone|tel|mobile|ext|suite|apt|flat"
+    r"|unit|box|room|rs|ending(?: in)?)\b[ .:#]*(?:is )?)$"
+)
+AFTER_OTHER_NUMBER = re.compile(
+    r"[-.:]\d|,\d\d\b| ?(?:[$€£%]|(?:dollars|euros|pounds|bucks|usd|eur|gbp|days|times)\b)"
+    r"| (?:\w+ ){1,2}(?:st|street|rd|road|ave|avenue|lane|drive|blvd)\b"
+)
+RULED_OUT = re.compile(
+    r"\b(?:not|instead of|forget|keep|keeping|leave|dont (?:cancel|refund|touch)) (?:the |my |order |#)*[^\s,.!?;]+"
+    r"(?: \w+(?=[,.!?;]|$))?|\b\w+(?:s| is| are| was| were| can)? (?:fine|ok|okay|stays?)\b"
+)
+SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch that|my bad")
+POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
+NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
+OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
+CHEAPEST = any_of("the (?:cheap|cheaper|cheapest|small|smaller) one")
+DEAREST = any_of("the (?:expensive|pricey|pricier|dear|big|bigger) one")
+OWNED = re.compile(r"(?=((?:^|\b(?:my|the|that|those|these|ordered|bought) )\w+(?: \w+)?))")
+ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
+EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
+IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")
+
+# Which of its items.
+EVERYTHING = any_of(
+    "(?<!not )(?:everything|all of it|both)|(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$"
+)
+SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
+AS_WELL = any_of("too|also|as well|add|plus|^and")
+ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
+CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make (?:it|that)|^(?:yes|yeah|\\d\\d?|one|two)")
+LEFT_OUT = any_of(
+    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|intact|alright|survived|stays?)",
+    "keep|keeping|except|(?:not|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
+)
+# Of a parcel that came short: what was in it, and what was not.
+PRESENT = any_of(
+    "only (?:had|got|received|contained|has|sent|came with|the)",
+    "(?<!not )(?<!never )(?:got|received|came|arrived|here|there)",
+)
+ABSENT = any_of("no|not|never|missing|without|wasnt|werent|isnt|arent|didnt|short|forgot|left out|wheres?")
+COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
