@@ -93,7 +93,7 @@ class Message:
     @cached_property
     def _owns_it(self) -> bool:
         owned = (match[1] for match in references.OWNED.finditer(self.folded))
-        return bool(self.ids) or any(map(self._named_in, owned))
+        return bool(self.ids) or self.focus in self.order_ids or any(map(self._named_in, owned))
 
     @cached_property
     def reason(self) -> str | None:

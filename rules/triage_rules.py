@@ -133,7 +133,8 @@ def asks_something_before_confirming(message: Message) -> str | None:
         return None
     changes = message.order_ids or message.unknown_id or references.CORRECTION.search(message.folded)
     insists = message.only_names_orders(language.REQUEST_FILLER)
-    return None if changes or insists or message.says(intents.TRACKING_OF_IT) else "agent"
+    tracks = message.says(intents.TRACKING_OF_IT) and not intents.NOT_TRACKING.search(message.folded)
+    return None if changes or insists or tracks else "agent"
 
 
 @rules.rule(INTENT.name)

@@ -106,7 +106,7 @@ REASONS = {
         "(?! (?:\\w+ )?(?:e-?mail|text|message|call|notification|refund|note|code))",
     ),
     "missing_item": any_of(
-        "(?:items?|parts?|pieces?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
+        "(?:items?|parts?|pieces?|stuff|things?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
         "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
     ),
