@@ -129,6 +129,12 @@ chat.llm_limit: I've reached today's limit for open questions, but I can still t
 chat.empty: I can only read text, and that message had none. What can I help with?
 chat.too_long: That message is too long for me. Please send the main point in under {{ limit }} characters.
 
+# What a side question is taken to be about, for help search, while each kind of quote waits.
+topic.refund: Refunds
+topic.extra_charge: Refunds
+topic.return: Returns
+topic.cancel: Cancelling an order
+
 # Buttons. A click sends the label as the customer's message.
 buttons.confirm: Yes, go ahead | No
 buttons.offer: Yes, please | No, thanks

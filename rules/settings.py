@@ -52,7 +52,7 @@ class Settings(BaseSettings):
     encoder: str = "Xenova/all-MiniLM-L6-v2"
     examples_dir: DirectoryPath = RULES_DIR / "examples"
     intent_precision: float = Field(0.95, gt=0, le=1)
-    reason_precision: float = Field(0.98, gt=0, le=1)
+    reason_precision: float = Field(0.96, gt=0, le=1)
     gliner_model: str = "gliner-community/gliner_small-v2.5"
 
     openai_api_key: SecretStr | None = None

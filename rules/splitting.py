@@ -29,10 +29,11 @@ def parts_of(message: Message) -> list[Message]:
 
 def questions_in(text: str) -> list[str]:
     """The questions of a short message that has several sentences."""
-    sentences = [sentence for sentence in _SENTENCE_START.split(text) if len(words_of(sentence)) > 2]
+    sentences = [sentence for sentence in _SENTENCE_START.split(text) if words_of(sentence)]
     if len(sentences) < 2 or len(words_of(text)) > LONGEST:
         return []
-    return [sentence for sentence in sentences if language.QUESTION.search(fold(sentence))][:MOST_PARTS]
+    asking = (sentence for sentence in sentences if language.QUESTION.search(fold(sentence)))
+    return [question for question in asking if len(words_of(question)) > 2][:MOST_PARTS]
 
 
 def _by_order(text: str, message: Message) -> list[str]:

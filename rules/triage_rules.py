@@ -31,7 +31,7 @@ def order(message: Message) -> dict[str, str] | None:
 def reason(message: Message) -> str | None:
     if message.reason:
         return message.reason
-    if message.last_route == "refunds" and intents.ANY_NEWS.search(message.folded):
+    if message.last_route == "refunds" and intents.ANY_NEWS.search(message.folded) and not answer(message):
         return "status"
     if message.question == "reason" and "missing" in message.words:
         return "missing_item"
@@ -142,7 +142,11 @@ def says_it_outright(message: Message) -> str | None:
     """Stock phrases; and looser ones, when the message is about an order of the customer's own."""
     if message.is_foreign or (not message.ids and language.HYPOTHETICAL.search(message.folded)):
         return None
-    if message.reason == "status" or message.says(intents.REFUND):
+    if (
+        message.reason == "status"
+        or (reason(message) == "status" and not message.order_ids)
+        or message.says(intents.REFUND)
+    ):
         return "refunds"
     if message.is_about_an_order:
         if message.says(intents.REFUND_OF_IT) or message.reason not in (None, "not_received"):
@@ -151,7 +155,7 @@ def says_it_outright(message: Message) -> str | None:
             return "refunds"
         where = message.reason or message.says(intents.TRACKING_OF_IT)
         if message.is_short and where and not intents.NOT_TRACKING.search(message.folded):
-            return "refunds" if reason(message) == "status" and not message.order_ids else "tracking"
+            return "tracking"
     plain = message.is_short and message.says(intents.TRACKING) and not message.says(intents.REFUND_OF_IT)
     return "tracking" if plain and message.reason in (None, "not_received") else None
 

@@ -1,5 +1,6 @@
 """Everything else: small talk, then the help centre, and only then an LLM."""
 
+from agent.replies import render
 from agent.turn import Turn
 from rules.engine.history import step
 from rules.message import Message
@@ -44,22 +45,25 @@ def answer_side_questions(turn: Turn) -> None:
 
 def _answer_from_articles(turn: Turn, text: str) -> bool:
     """All of the message's questions, or none of them."""
-    passages = [_look_up(question) for question in questions] if len(questions := questions_in(text)) > 1 else []
+    questions = questions_in(text)
+    passages = [_look_up(question) for question in questions] if len(questions) > 1 else []
     if not (passages and all(passages)):
-        passages = [_follow_up(turn, text) or _look_up(text)]
+        passages = [_in_context(turn, text) or (_in_context(turn, questions[0]) if len(questions) == 1 else None)]
     for passage in filter(None, passages):
         turn.cite(passage)
     return all(passages)
 
 
-def _follow_up(turn: Turn, text: str) -> help_centre.Passage | None:
-    """Reads "how would I claim?" as being about the article that the last reply came from."""
-    topic = turn.memory.get("article")
-    leans_on_it = topic and (references.IT.search(fold(text)) or not help_centre.answer(text))
-    passage = _look_up(f"{topic}: {text}") if leans_on_it else None
-    # The title alone must not be what finds it.
-    own = passage and passage.title == topic and passage in help_centre.search(text)
-    return passage if own else None
+def _in_context(turn: Turn, text: str) -> help_centre.Passage | None:
+    """Reads "how would I claim?" with the article cited last, and "who pays postage?" with the return in hand."""
+    alone = _look_up(text)
+    quote = next((task.get("quote") for task in turn.memory.get("tasks", [])), None)
+    topic = render(f"topic.{quote['action']}") if quote else turn.memory.get("article")
+    if not topic or (alone and not references.IT.search(fold(text))):
+        return alone
+    passage = _look_up(f"{topic}: {text}")
+    # The topic alone must not be what finds it.
+    return passage if passage in help_centre.search(text) else alone
 
 
 def _look_up(question: str) -> help_centre.Passage | None:

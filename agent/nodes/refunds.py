@@ -1,6 +1,7 @@
 """Money back, returns and cancellations. This reads the message; refund_flow.py has the steps."""
 
 from agent import refund_flow
+from agent.order_choice import discuss
 from agent.order_facts import refunds_of
 from agent.state import Task
 from agent.turn import Turn
@@ -98,7 +99,7 @@ def _tell_status(turn: Turn) -> None:
     order = shop().order(turn.caller.customer_id, named[0]) if len(named) == 1 else None
     if len(named) == 1 and order is None:
         return turn.say("order.not_found")
-    rows = refunds_of(turn, order.id if order else None)
+    rows = refunds_of(turn, discuss(turn, order).id if order else None)
     for row in rows[:STATUSES_SHOWN]:
         turn.tell_status(row)
     if rows:

@@ -36,7 +36,7 @@ WITHDRAWS = any_of(
     "(?:ill|i will|id rather|going to|gonna|want to|decided to|might as well) (?:just )?keep (?:it|them)(?! all)",
     "(?:dont|do not|no need (?:for|to)|forget|skip|drop|scrap|cancel|no) (?:\\w+ ){0,2}?(?:refund|return|cancellation)",
     "(?:dont|do not) cancel|never ?mind|nvm|forget (?:about )?(?:it|that)|dont bother|i still want (?:it|them)",
-    "i found (?:it|them)|it (?:just )?(?:turned up|works now)|its working now",
+    "keeping (?:it|them)|i found (?:it|them)|it (?:just )?(?:turned up|works now)|its working now",
 )
 RETRACTION = re.compile(
     r"(?:[.,;!-]|actually|wait|no) +(?:dont(?: bother| do (?:it|that))?|do not|never ?mind|nvm|forget (?:it|that)"
@@ -47,6 +47,7 @@ WAIT = any_of(
     "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
+    "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)|when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
     "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|money)|how (?:long|soon) ~ (?:it|that|this) take",
     "how long\\W*$|when ~ (?:money|refund|get it back|see it)",
     "(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",

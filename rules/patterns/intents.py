@@ -8,6 +8,7 @@ _PERSON = (
     "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|boss)"
 )
 HUMAN = any_of(
+    "(?:^|i )(?:need|want) an? (?:real |live |actual )?(?:agent|human|person|rep|representative|manager)(?! who| that)",
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
     f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
@@ -56,7 +57,8 @@ REFUND_OF_IT = any_of(
     "(?:scrap|kill|bin|ditch|axe|call off)",
 )
 ANY_NEWS = any_of(
-    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved"
+    "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved",
+    "(?:it|that) (?:go|gone|went) through|(?:its|it|that) (?:been )?(?:sent|paid|processed|done)(?= or| yet|\\W*$)",
 )
 
 # Tried in this order.
@@ -96,7 +98,7 @@ REASONS = {
         "(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted",
         "not (?:for me|my style)",
-        "(?:hates?|regret) (?:it|them)|no (?:use|room|space) for|(?:ordered|bought) too many",
+        "(?:hates?|regret|gone off|cant stand) (?:it|them)|no (?:use|room|space) for|(?:ordered|bought) too many",
         "(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
