@@ -29,7 +29,7 @@ class InContext:
 
 def _trusts_intent(intent: Answer, message: Message) -> bool:
     if intent.value == "agent":
-        return intent.sure and not message.points_at_an_order
+        return intent.sure and not (message.points_at_an_order or (message.last_route and message.unknown_id))
     backed = intent.value in ORDER_ROUTES and (intent.confidence or 0) >= BACKED_CONFIDENCE
     return intent.sure or (backed and message.is_about_an_order)
 

@@ -67,7 +67,7 @@ class Message:
     @cached_property
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
-        expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 4)
+        expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 6)
         return (
             None
             if self.ids
@@ -80,7 +80,8 @@ class Message:
         if not self.is_short:
             return bool(self.ids)
         named = self.order_ids and (len(self.words) <= TERSE or self.question or self._owns_it)
-        return bool(named or self.unknown_id or (self.focus and references.IT.search(self.folded)))
+        under_discussion = self.focus or self.last_route in ORDER_ROUTES
+        return bool(named or self.unknown_id or (under_discussion and references.IT.search(self.folded)))
 
     @cached_property
     def points_at_an_order(self) -> bool:

@@ -45,6 +45,11 @@ def plain(text: str) -> str:
     return _WORD.sub(lambda word: _respell(word[0]), fold(text))
 
 
+def calm(text: str) -> str:
+    """Plain, and without the swearing that would sway a search."""
+    return " ".join(language.SWEARING.sub("", plain(text)).split())
+
+
 @lru_cache(maxsize=16384)
 def _respell(word: str) -> str:
     if word in language.NOT_SLIPS:

@@ -187,4 +187,5 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
 @last_resort.rule(INTENT.name)
 def shows_the_order_that_was_named(message: Message) -> str | None:
     """Its status is the likeliest thing to be wanted, and showing it does no harm."""
-    return "tracking" if message.points_at_an_order else None
+    tries_again = message.last_route == "tracking" and message.unknown_id
+    return "tracking" if message.points_at_an_order or tries_again else None

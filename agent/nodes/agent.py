@@ -8,7 +8,7 @@ from rules.patterns import intents, references
 from rules.questions import ANSWER
 from rules.settings import settings
 from rules.splitting import questions_in
-from rules.text import fold
+from rules.text import calm, fold
 from tools import help_centre, quotas
 
 
@@ -68,7 +68,7 @@ def _in_context(turn: Turn, text: str) -> help_centre.Passage | None:
 
 def _look_up(question: str) -> help_centre.Passage | None:
     with step("tool", "search_help"):
-        return help_centre.answer(question)
+        return help_centre.answer(question if calm(question) == fold(question) else calm(question))
 
 
 def _ask_again(turn: Turn) -> None:

@@ -47,7 +47,8 @@ WAIT = any_of(
     "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
-    "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)|when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
+    "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)",
+    "when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
     "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|money)|how (?:long|soon) ~ (?:it|that|this) take",
     "how long\\W*$|when ~ (?:money|refund|get it back|see it)",
     "(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",

@@ -73,7 +73,8 @@ REASONS = {
     ),
     "double_charge": any_of(
         "(?:charged|billed|debited|paid|took) ~ (?:twice|two times|2 times|2x|double)",
-        "(?:account|card|bank|statement|came out|taken|payment) ~ twice|twice (?:on|from) my (?:card|account|bank)",
+        "(?:account|card|bank|statement|came out|taken|payment) ~ (?:twice|2x|x2|two times|2 times)",
+        "twice (?:on|from) my (?:card|account|bank)",
         "(?:double|duplicate|two|2|extra|second)[ -](?:charged?s?|billed|payments?)",
     ),
     "exchange": any_of(
@@ -108,7 +109,8 @@ REASONS = {
         "(?! (?:\\w+ )?(?:e-?mail|text|message|call|notification|refund|note|code))",
     ),
     "missing_item": any_of(
-        "(?:items?|parts?|pieces?|stuff|things?) ~ missing|missing (?:from|an?|items?|parts?)|incomplete|short (?:an|one|by)",
+        "(?:items?|parts?|pieces?|stuff|things?) ~ missing|missing (?:from|an?|items?|parts?)",
+        "incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
         "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
     ),

@@ -45,6 +45,9 @@ NEXT_REQUEST = re.compile(
     r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)",
     re.IGNORECASE,
 )
+SWEARING = any_of(
+    "bloody|damn|damned|fucking|freaking|effing|the (?:hell|fuck|heck)|tf|ffs|wtf|lol|or (?:nah|what|not)$"
+)
 CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
 SMALL_TALK = {
     "thanks": any_of("thanks?|thank (?:you|u)|thx|ta|cheers|appreciated?"),
