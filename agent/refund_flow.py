@@ -24,6 +24,7 @@ from tools.toolkit import refund
 
 REMINDERS = 1  # after this many detours, we stop asking, and a "yes" only brings the quote back
 DETOURS = 3  # after this many, the task is forgotten
+ITEM_BUTTONS = 8
 LONGEST_SAID = 2000
 
 _LIKELY_STATUSES = {
@@ -66,10 +67,12 @@ def collect(turn: Turn, task: Task) -> Order | None:
     likewise = references.AS_WELL.search(said) and "return" not in said
     if complaint and "reason" not in task and (complaint == "not_received" or likewise):
         task["reason"] = complaint
-    if items := pick_items(said, order, task.get("items", {}), came_short=task.get("reason") == "missing_item"):
+    current = task["quote"]["items"] if "quote" in task else task.get("items", {})
+    if items := pick_items(said, order, current, came_short=task.get("reason") == "missing_item"):
         task["items"] = items
-    elif references.SOME_ITEM.search(said):
+    elif items is not None or (not current and references.SOME_ITEM.search(said)):
         task["partial"] = True
+        task.pop("items", None)
     return order
 
 
@@ -86,7 +89,10 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
     if not isinstance(quote, Refusal):
         partial = task.get("partial") or task.get("reason") == "missing_item"
         if partial and "items" not in task and len(quote["items"]) > 1:
+            task.pop("quote", None)
             _ask(turn, "items", order)
+            if turn.work.get("asked", {}).get("question") == "items":
+                turn.reply["buttons"] = [item.name for item in order.items if item.id in quote["items"]][:ITEM_BUTTONS]
             return None
         return quote
     if quote.rule == "needs_reason":
@@ -104,10 +110,13 @@ def confirm(turn: Turn, task: Task, quote: Quote) -> None:
     if quote["hold"]:
         turn.add("refund.quote.held")
     turn.add("refund.confirm_again" if repeats else "refund.confirm")
+    turn.missed |= repeats
+    if repeats and turn.stuck:
+        turn.add("handoff.hint")
     verb = "cancel" if quote["reason"] == "cancel" or quote["action"] == "cancel" else quote["action"]
     echo = f"{verb} {quote['order_id']} {quote['description']} {format_money(quote['amount'], quote['currency'])}"
-    direct = len(turn.reply["parts"]) == 1
-    turn.ask(Asked(route="refunds", question="confirm", echo=echo, direct=direct), "buttons.confirm")
+    direct, several = len(turn.reply["parts"]) == 1, len(quote["items"]) > 1
+    turn.ask(Asked(route="refunds", question="confirm", echo=echo, direct=direct, several=several), "buttons.confirm")
 
 
 def execute(turn: Turn, task: Task, order: Order) -> None:

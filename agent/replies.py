@@ -1,11 +1,13 @@
 """Renders the templates of rules/replies.yaml."""
 
 from datetime import date
+from itertools import starmap
+from pathlib import Path
 from typing import Any
 
 import yaml
 from babel.dates import format_date, format_skeleton
-from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError
+from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError, nodes
 
 from rules.errors import InputError
 from rules.money import format_money
@@ -15,19 +17,26 @@ from rules.settings import RULES_DIR, settings, shared
 from tools.ledger import Refund
 from tools.schema import now
 
+OURS = RULES_DIR / "replies.yaml"
 ITEMS_NAMED = 4
+
+
+def _read(path: Path) -> dict[str, str]:
+    try:
+        return dict(yaml.load(path.read_bytes(), yaml.BaseLoader) or {})
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        raise InputError(f"{path} must hold lines of `name: text`. {error}") from None
+
+
+@shared
+def _ours() -> dict[str, str]:
+    return _read(OURS)
 
 
 @shared
 def _sources() -> dict[str, str]:
     """Ours, with REPLIES_FILE laid over them, so that a shop's file needs only what it changes."""
-    sources: dict[str, str] = {}
-    for path in dict.fromkeys([RULES_DIR / "replies.yaml", settings().replies_file]):
-        try:
-            sources |= yaml.load(path.read_bytes(), yaml.BaseLoader) or {}
-        except (yaml.YAMLError, TypeError, ValueError) as error:
-            raise InputError(f"{path} must hold lines of `name: text`. {error}") from None
-    return sources
+    return _ours() | (_read(settings().replies_file) if settings().replies_file != OURS else {})
 
 
 @shared
@@ -48,12 +57,22 @@ def exists(name: str) -> bool:
 
 
 def check() -> None:
-    """Compiles every template, so that a slip shows at start-up and not in a customer's turn."""
-    for name in _sources():
+    """Finds a slip in the templates or the policy at start-up, and not in a customer's turn."""
+    templates = _templates()
+
+    def variables(name: str, source: str) -> set[str]:
         try:
-            _templates().get_template(name)
-        except TemplateSyntaxError as error:
+            tree = templates.parse(source)
+        except (TemplateSyntaxError, TypeError) as error:
             raise InputError(f"The reply {name} is not a valid template: {error}") from None
+        return {node.name for node in tree.find_all(nodes.Name)}
+
+    known = {*Refund.__annotations__, *templates.globals, "today"}.union(*starmap(variables, _ours().items()))
+    for name, source in _sources().items():
+        if name not in _ours() and not name.startswith("link."):
+            raise InputError(f"REPLIES_FILE has {name}, which is not a reply of {OURS.name}.")
+        if source != _ours().get(name) and (unknown := variables(name, source) - known):
+            raise InputError(f"The reply {name} uses {{{{ {min(unknown)} }}}}, which no reply is given.")
 
 
 def refund_status(refund: Refund) -> str:

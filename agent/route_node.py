@@ -34,9 +34,9 @@ def route_node(handle: Callable[[Turn], None]) -> Node:
         request = work["requests"].pop(0)
         turn = Turn(caller_of(state, runtime), request, memory, work, state["messages"])
         with recording() as steps, acting_for(turn.caller):
-            _guarded(handle, turn)
             if request["route"] in ORDER_ROUTES:
                 _guarded(answer_side_questions, turn)
+            _guarded(handle, turn)
             if not work["requests"] and not work.get("with_staff"):
                 _guarded(refund_flow.come_back, turn)
         history = history_of(state["history"]["steps"] + steps)
@@ -57,8 +57,9 @@ def _guarded(handle: Callable[[Turn], None], turn: Turn) -> None:
         handle(turn)
     except Exception as error:
         log.error("%s failed", handle.__name__, exc_info=not isinstance(error, InputError) or error)
-        turn.say("order.unavailable")
-        turn.offer_person()
+        if handle is not answer_side_questions:
+            turn.say("order.unavailable")
+            turn.offer_person()
 
 
 def _remember(turn: Turn) -> None:

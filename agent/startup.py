@@ -6,6 +6,7 @@ import langsmith
 from langsmith.anonymizer import create_anonymizer
 from langsmith.utils import tracing_is_enabled
 
+from agent import replies
 from rules.errors import InputError
 from rules.settings import on_dev_server, settings
 from rules.text import sanitise
@@ -16,6 +17,8 @@ def prepare() -> None:
     on_server = "LANGSERVE_GRAPHS" in os.environ  # LangGraph's servers set it, and LANGGRAPH_AUTH
     if on_server and (found := hazards(not on_dev_server(), bool(os.environ.get("LANGGRAPH_AUTH")))):
         raise InputError(f"Refusing to start. {' '.join(found)}")
+    if on_server:
+        replies.check()
     if tracing_is_enabled():
         # A run's input is traced before any node can mask it.
         langsmith.configure(client=langsmith.Client(anonymizer=create_anonymizer(lambda text, _: sanitise(text))))

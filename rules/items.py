@@ -1,74 +1,115 @@
-"""Which of an order's items a text asks to refund, and how many of each."""
+"""Which of an order's items a text asks to refund, and how many of each. When in doubt, it says so."""
 
 import re
 
-from rules.mentions import name_stems, named_items, product_stems
+from rules import products
 from rules.orders import Item, Order
 from rules.patterns import intents, references, words
+from rules.text import affirms, words_of
+
+Counts = dict[str, int]  # item id -> quantity
 
 _CLAUSE_END = re.compile(
-    r"[.,;!?] | but | though | (?=except|not the|no |without|keep|ill keep|its (?:just|only))"
-    r"| (?=(?:just|only) (?:the|refund))|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
-    r"|(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return)"
+    r"[.,;!?] | but | though | (?=except|not the|without|keep|ill keep|its (?:just|only))| (?=no \w)"
+    r"|(?<!refund)(?<!want)(?<!need) (?=(?:just|only) \w)|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
+    r"|(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return|i )"
 )
 _BARE_COUNT = re.compile(
-    r"\b(?:only|just|make it|make that) (\w+)|(?<!the )\b(\w+) (?:of them|of the|out of|outta|is|are|was|were)\b"
-    r"|^(\w+)$"
+    r"\b(?:only|just|make it|make that|all) (\w+)|^(\w+)$|(?<!the )\b(\w+) "
+    r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b"
 )
+_ONLY_GOT = re.compile(r"\bonly (?:got|received|had|sent|found) (\w+)|\b(?:got|received) only (\w+)")
 _EVERY = re.compile(r"\b(?:every|each) ")
-_COUNT_FILLER = words("of the my those these them x")
+_COUNT_FILLER = words("of the my those these them x bag box tin pack pair bottle jar")
 
 
-def pick_items(text: str, order: Order, current: dict[str, int], came_short: bool = False) -> dict[str, int] | None:
-    """Item id -> quantity, as `text` (folded) changes the `current` choice. None if it says nothing of items."""
+def pick_items(text: str, order: Order, current: Counts, came_short: bool = False) -> Counts | None:
+    """The choice after `text` (folded), given the `current` one. None if it is silent, and empty if it is unclear."""
     everything = {item.id: item.quantity for item in order.items}
-    wanted: dict[str, int] = {}
-    blamed: dict[str, int] = {}
-    left_out: set[str] = set()
-    for clause in _CLAUSE_END.split(text):
-        named = {item.id: _count(clause, item) or item.quantity for item in named_items(clause, order.items)}
-        present = came_short and references.PRESENT.search(clause) and not references.ABSENT.search(clause)
-        if named and (present or references.LEFT_OUT.search(clause)):
-            left_out |= named.keys()
-        elif named:
-            wanted |= named
-            # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
-            if any(p.search(clause) for p in (references.ONLY, intents.REFUND_OF_IT, *intents.REASONS.values())):
-                blamed |= named
-    chosen = wanted if references.AS_WELL.search(text) else blamed or wanted
-    if chosen and current and references.AS_WELL.search(text) and not references.ONLY.search(text):
+    if (stances := _read(text, order, came_short)) is None:
+        return {}
+    # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
+    chosen, left_out = stances["in"] or stances["mentioned"], stances["out"]
+    if chosen and references.AS_WELL.search(text) and not references.ONLY.search(text):
         chosen = current | chosen
     if not chosen and references.EVERYTHING.search(text):
         chosen = everything
-    if left_out:
-        return {id_: count for id_, count in (chosen or current or everything).items() if id_ not in left_out} or None
-    if (
-        len(only := chosen or current or everything) == 1
-        and (count := _bare_count(text))
-        and count < sum(everything.values())
-    ):
-        return dict.fromkeys(only, count)
+    if left_out and not stances["in"]:
+        if not (chosen or current or references.THE_REST.search(text)):
+            # Nothing else was complained of. "4 of the glasses are fine" is about the other glasses,
+            # and "the lamp works, I just don't want it" is still about the lamp.
+            return _less({id_: everything[id_] for id_ in left_out}, left_out) or left_out
+        return _less(chosen or current or everything, left_out)
+    if len(line := chosen or current or everything) == 1:
+        [id_] = line
+        if came_short and (got := _first_number(_ONLY_GOT, text)):
+            return _less({id_: everything[id_]}, {id_: got})
+        if not _EVERY.search(text) and (count := _first_number(_BARE_COUNT, text)) and count <= everything[id_]:
+            return {id_: count}
     return chosen or None
 
 
+def _read(text: str, order: Order, came_short: bool) -> dict[str, Counts] | None:
+    """The items named, by their clause's stance. None if one that is wanted could be either of two."""
+    stances: dict[str, Counts] = {"in": {}, "out": {}, "mentioned": {}}
+    unclear = set()
+    for clause in _CLAUSE_END.split(re.sub(r"(everything|all) but ", r"\1 except ", text)):
+        hits = products.find(clause := _without_asides(clause, order), order.items)
+        for item, evidence in hits:
+            stance, count = _stance(clause, came_short), _count(clause, item)
+            stances[stance][item.id] = count or item.quantity
+            twins = sum(hit.evidence == evidence for hit in hits) > 1
+            if twins and (count or not _is_plural(clause, item)):
+                unclear.add(stance)
+    decisive = next((stance for stance in ("in", "mentioned", "out") if stances[stance]), None)
+    return None if decisive in unclear else stances
+
+
+def _stance(clause: str, came_short: bool) -> str:
+    """Whether a clause puts the items that it names in the refund, leaves them out, or merely mentions them."""
+    if came_short and references.ABSENT.search(clause):
+        return "in"
+    if references.LEFT_OUT.search(clause) or (came_short and references.PRESENT.search(clause)):
+        return "out"
+    signs = references.ONLY, references.LIKEWISE, intents.REFUND_OF_IT, *intents.REASONS.values()
+    return "in" if any(affirms(clause, sign) for sign in signs) else "mentioned"
+
+
+def _without_asides(clause: str, order: Order) -> str:
+    """In "the bulbs for my lamp are broken", the lamp is not meant."""
+    aside = references.ASIDE.search(clause)
+    if aside and products.find(clause[: aside.start()], order.items):
+        return clause[: aside.start()] + clause[aside.end() :]
+    return clause
+
+
 def _count(clause: str, item: Item) -> int | None:
-    """The number before the item's name, as in "two of the 3 bulbs"."""
-    said, name = product_stems(clause, [item]), name_stems(item.name)[1]
+    """The number before the name, as in "two of the 3 bulbs"; or 1 for "the bulb" and "the green one"."""
     if _EVERY.search(clause):
         return None
+    said, name = products.stems_for(clause, [item]), products.name_of(item.name)
+    place = next((place for place, word in enumerate(said) if word in name.stems), 0)
     count = None
-    for word in reversed(said[: next((place for place, word in enumerate(said) if word in name), 0)]):
+    for word in reversed(said[:place]):
         if not (_number(word) or word in _COUNT_FILLER):
             break
         count = _number(word) or count
-    return count
+    one = (name.noun in said and not _is_plural(clause, item)) or words_of(clause)[place + 1 : place + 2] == ["one"]
+    return count or (1 if one else None)
 
 
-def _bare_count(text: str) -> int | None:
-    """A number with no name after it, as in "just one" or "2 of them are broken"."""
-    match = None if _EVERY.search(text) else _BARE_COUNT.search(text)
-    word = match and (match[1] or match[2] or match[3])
-    return _number(word) if word and word != "a" else None
+def _is_plural(clause: str, item: Item) -> bool:
+    stems = products.name_of(item.name).stems
+    return any(word != products.singular(word) and products.stem(word) in stems for word in words_of(clause))
+
+
+def _less(counts: Counts, taken: Counts) -> Counts:
+    return {id_: left for id_, count in counts.items() if (left := count - taken.get(id_, 0)) > 0}
+
+
+def _first_number(pattern: re.Pattern[str], text: str) -> int | None:
+    found = (word for match in pattern.finditer(text) for word in match.groups() if word and word != "a")
+    return next(filter(None, map(_number, found)), None)
 
 
 def _number(word: str) -> int | None:

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
-from rules.orders import Item, Order
-from rules.patterns import any_of, references, words
-from rules.settings import RULES_DIR
-from rules.text import fold, is_slip, words_of
+from rules import products
+from rules.orders import Order
+from rules.patterns import any_of, references
+from rules.text import fold
 
-_GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
-_SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
 _ID_LIKE = re.compile(r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])")
 _POSITIONS = [
     (
@@ -20,8 +17,6 @@ _POSITIONS = [
     )
     for words, place in references.POSITIONS.items()
 ]
-_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last")
-_VAGUE = words("card set")  # "my card" is no gift card
 _CONTEXT = 40  # characters looked at beside a number
 
 
@@ -67,86 +62,9 @@ def by_position(text: str, orders: Sequence[Order], listed: Sequence[str]) -> st
 
 def by_product(text: str, orders: Sequence[Order]) -> list[str]:
     """The ids of the orders that best cover the products named."""
-    named = named_items(text, [item for order in orders for item in order.items])
+    named = [hit.item for hit in products.find(text, [item for order in orders for item in order.items])]
     counts = {order.id: len({item.name for item in order.items if item in named}) for order in orders if named}
     return [id_ for id_, count in counts.items() if count == max(counts.values())]
-
-
-def named_items(text: str, items: Sequence[Item]) -> list[Item]:
-    """Items named by their main noun ("lamp"), or by another word after "the" or "my" ("my espresso")."""
-    said = product_stems(text, items)
-    present = set(said)
-    hits = []
-    for item in items:
-        noun, name = name_stems(item.name)
-        if shared := name & present:
-            telling = shared - _VAGUE
-            owned = any(
-                (a in ("the", "my") and b in telling) or (a in telling and b == "thing") for a, b in pairwise(said)
-            )
-            if noun in shared or len(shared) > 1 or owned or len(said) == 1:
-                literal = set(map(_singular, words_of(fold(item.name)))) & set(map(_singular, words_of(text)))
-                hits.append((item, shared | {f"={word}" for word in literal if stem(word) in shared}))
-    # "The desk lamp" is not also the floor lamp, nor are "my sneakers" the shoes if there are Sneakers too.
-    return [item for item, shared in hits if not any(shared < other for _, other in hits)]
-
-
-def product_stems(text: str, items: Sequence[Item]) -> list[str]:
-    """The text's stems, reading "giftcard", "tea pot" and "hedphones" as these items' own words."""
-    names = tuple(item.name for item in items)
-    words = words_of(text)
-    joined = (
-        [a + b for a, b in pairwise(words) if len(_spellings(names).get(a + b, ())) == 1] if len(words) < 50 else []
-    )
-    return [part for word in words + joined for part in _as_product_words(word, names)]
-
-
-@lru_cache(maxsize=16384)
-def _as_product_words(word: str, names: tuple[str, ...]) -> tuple[str, ...]:
-    known, typed = _spellings(names), _singular(word)
-    slip = (parts for spelling, parts in known.items() if is_slip(typed, spelling) and len(typed) > 5)
-    return known.get(typed) or next(slip, (stem(word),))
-
-
-@lru_cache(maxsize=1024)
-def _spellings(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-    """Each word of these names, and each two neighbours run together, with the stems that they stand for."""
-    lists = [words_of(fold(name)) for name in names]
-    runs = [run for words in lists for run in (*zip(words), *pairwise(words))]
-    return {_singular("".join(run)): tuple(map(stem, run)) for run in runs}
-
-
-def stems(text: str) -> list[str]:
-    return [stem(word) for word in words_of(text)]
-
-
-@lru_cache(maxsize=4096)
-def stem_set(text: str) -> frozenset[str]:
-    return frozenset(stems(fold(text)))
-
-
-@lru_cache(maxsize=4096)
-def name_stems(name: str) -> tuple[str, frozenset[str]]:
-    """A product's main noun, and all of its words. In "Light bulb, warm white" the noun is "bulb"."""
-
-    def telling(text: str) -> list[str]:
-        return [word for word in stems(text) if word not in _NOT_PRODUCTS and len(word) > 1 and not word.isdigit()]
-
-    title = [word for word in telling(re.split(r"[,(/]| - | for | with ", fold(name))[0]) if word != "set"]
-    return (title[-1] if title and title[-1] not in _VAGUE else ""), frozenset(telling(fold(name)))
-
-
-@lru_cache(maxsize=16384)
-def stem(word: str) -> str:
-    """The singular, and of synonyms the first in synonyms.txt."""
-    return _SYNONYMS.get(singular := _singular(word), singular)
-
-
-@lru_cache(maxsize=16384)
-def _singular(word: str) -> str:
-    if len(word) < 4:
-        return word
-    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))
 
 
 @lru_cache(maxsize=4096)

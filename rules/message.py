@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypedDict
 
-from rules import mentions
+from rules import mentions, products
 from rules.orders import Order
 from rules.patterns import intents, language, references
-from rules.text import plain, words_of
+from rules.text import affirms, plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
 TERSE = 8  # words; here a product or a number needs no "my" or "order" before it
@@ -25,6 +25,7 @@ class Asked(TypedDict, total=False):
     question: str  # order, reason, items, confirm, refund, person, contact, or llm for one of its own
     options: list[str]  # the order ids that we listed
     echo: str  # words that a "yes" may repeat, such as the amount
+    several: bool  # the quote covers more than one product
     missing: bool  # the customer has said that the order never came
     direct: bool  # nothing came between the request and this question, so a bare "ok" answers it
 
@@ -119,11 +120,7 @@ class Message:
         return next((kind for kind, p in kinds if is_only(self.folded, p, language.SMALL_TALK_FILLER)), None)
 
     def says(self, pattern: re.Pattern[str]) -> bool:
-        """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""
-        for match in pattern.finditer(self.folded):
-            if not language.NEGATED.search(self.folded, max(0, match.start() - 40), match.start()):
-                return True
-        return False
+        return affirms(self.folded, pattern)
 
     def only_names_orders(self, filler: frozenset[str] = language.FRAGMENT_FILLER) -> bool:
         """Whether it holds nothing but references to orders and `filler`, like "and the second one?"."""
@@ -148,5 +145,5 @@ def is_only(folded: str, pattern: re.Pattern[str], filler: frozenset[str], echo:
 
 def _is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
     rest = (word for word in words if word not in filler and word not in language.POLITE)
-    echoed = mentions.stem_set(echo)
-    return all(mentions.stem(word) in echoed for word in rest)
+    echoed = products.stem_set(echo)
+    return all(products.stem(word) in echoed for word in rest)

@@ -130,7 +130,7 @@ chat.empty: I can only read text, and that message had none. What can I help wit
 chat.too_long: That message is too long for me. Please send the main point in under {{ limit }} characters.
 
 # What a side question is taken to be about, for help search, while each kind of quote waits.
-topic.refund: Refunds
+topic.refund: "{{ 'Wrong item' if reason == 'wrong_item' else 'Damaged item' }} | Refunds"
 topic.extra_charge: Refunds
 topic.return: Returns
 topic.cancel: Cancelling an order

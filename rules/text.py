@@ -63,6 +63,14 @@ def is_slip(typed: str, right: str) -> bool:
     return alike and OSA.distance(typed, right, score_cutoff=1) == 1
 
 
+def affirms(folded: str, pattern: re.Pattern[str]) -> bool:
+    """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""
+    for match in pattern.finditer(folded):
+        if not language.NEGATED.search(folded, max(0, match.start() - 40), match.start()):
+            return True
+    return False
+
+
 def words_of(folded: str) -> list[str]:
     return _WORD.findall(folded)
 

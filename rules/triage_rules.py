@@ -94,8 +94,12 @@ def _says_more(message: Message) -> bool:
     """Whether a "no" or a "wait" goes on to a correction or another request."""
     if message.is_question or message.says(intents.TRACKING_OF_IT) or references.CORRECTION.search(message.folded):
         return True
+    if intents.SOMEONE.search(message.folded) and message.question == "confirm":
+        return True
     names = message.order_ids or message.unknown_id or references.ANOTHER.search(message.folded)
     withdraws = answers.WITHDRAWS.search(message.folded)
+    if withdraws and message.order_ids and message.asked.get("several") and not message.ids:
+        return True  # "no refund on the lamp" leaves the rest
     return bool(names and not withdraws) or bool(message.reason and not withdraws)
 
 
@@ -127,11 +131,17 @@ def is_small_talk(message: Message) -> str | None:
 
 
 @rules.rule(INTENT.name)
-def asks_something_before_confirming(message: Message) -> str | None:
+def asks_something_on_the_side(message: Message) -> str | None:
     """A question such as "do I pay the postage?" is about the terms, and no new request."""
-    if message.question != "confirm" or not message.is_question or reason(message) in ("exchange", "status"):
+    if (
+        message.question not in ("confirm", "reason", "items")
+        or not message.is_question
+        or reason(message) in ("exchange", "status")
+    ):
         return None
-    changes = message.order_ids or message.unknown_id or references.CORRECTION.search(message.folded)
+    if language.HYPOTHETICAL.search(message.folded):
+        return "agent"
+    changes = message.reason or message.order_ids or message.unknown_id or references.CORRECTION.search(message.folded)
     insists = message.only_names_orders(language.REQUEST_FILLER)
     tracks = message.says(intents.TRACKING_OF_IT) and not intents.NOT_TRACKING.search(message.folded)
     return None if changes or insists or tracks else "agent"

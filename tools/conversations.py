@@ -76,7 +76,11 @@ def forget(customer_id: str) -> int:
         threads = select(turns.c.conversation_id).where(turns.c.customer_id == customer_id).distinct()
         connection.execute(erasures.insert().from_select(["conversation_id"], threads))
         erase = (t.delete().where(t.c.customer_id == customer_id) for t in (turns, tickets, notices, deliveries))
-        return sum(connection.execute(statement).rowcount for statement in erase)
+        erased = sum(connection.execute(statement).rowcount for statement in erase)
+    with reading() as connection:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the words
+    return erased
 
 
 def threads_to_erase() -> list[str]:

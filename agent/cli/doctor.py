@@ -21,7 +21,7 @@ def doctor(deploy: bool = typer.Option(False, help="Also check what a deployment
         "llm": _llm,
         "shop": _shop,
         "payments": _payments,
-        "auth": lambda: _auth(deploy),
+        "auth and deployment": lambda: _auth(deploy),
     }
     healthy = True
     for name, check in checks.items():
@@ -84,11 +84,20 @@ def _llm() -> str:
 
 
 def _shop() -> str:
+    from sqlalchemy import func, select
+
     from rules.settings import settings
+    from tools.database import reading
+    from tools.schema import orders
     from tools.shops import shop
 
     shop().check()
-    return settings().shop
+    if settings().shop != "local":
+        return settings().shop
+    with reading() as connection:
+        if not (count := connection.scalar(select(func.count()).select_from(orders))):
+            raise InputError("The database holds no orders. Check DATABASE_URL, or run `support-graph import FILE`.")
+    return f"local, {count:,} orders"
 
 
 def _payments() -> str:

@@ -3,8 +3,8 @@
 from agent.replies import render
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.message import Message
-from rules.patterns import intents, references
+from rules.message import ORDER_ROUTES, Message
+from rules.patterns import intents, language, references
 from rules.questions import ANSWER
 from rules.settings import settings
 from rules.splitting import questions_in
@@ -37,10 +37,14 @@ def agent(turn: Turn) -> None:
 
 
 def answer_side_questions(turn: Turn) -> None:
-    """For other routes, as in "Refund the lamp. How long do refunds take?"."""
-    for question in questions_in(turn.request["text"]):
-        if not intents.OWN_CASE.search(fold(question)) and (passage := _look_up(question)):
-            turn.cite(passage)
+    """For other routes: "Refund the lamp. Who pays the postage?", or "How do I send something back?"."""
+    text, request = turn.request["text"], turn.request
+    questions = [question for question in questions_in(text) if not intents.OWN_CASE.search(fold(question))]
+    unspecific = not (request["order_ids"] or turn.memory.get("focus") or intents.WHEREABOUTS.search(turn.folded))
+    if not questions and unspecific and language.QUESTION.search(turn.folded):
+        questions = [text]
+    for passage in filter(None, map(_look_up, questions)):
+        turn.cite(passage)
 
 
 def _answer_from_articles(turn: Turn, text: str) -> bool:
@@ -58,12 +62,12 @@ def _in_context(turn: Turn, text: str) -> help_centre.Passage | None:
     """Reads "how would I claim?" with the article cited last, and "who pays postage?" with the return in hand."""
     alone = _look_up(text)
     quote = next((task.get("quote") for task in turn.memory.get("tasks", [])), None)
-    topic = render(f"topic.{quote['action']}") if quote else turn.memory.get("article")
-    if not topic or (alone and not references.IT.search(fold(text))):
+    topics = render(f"topic.{quote['action']}", **quote) if quote else turn.memory.get("article")
+    if not topics or (alone and not references.IT.search(fold(text))):
         return alone
-    passage = _look_up(f"{topic}: {text}")
-    # The topic alone must not be what finds it.
-    return passage if passage in help_centre.search(text) else alone
+    found = (_look_up(f"{topic}: {text}") for topic in topics.split(" | "))
+    plausible = help_centre.search(text, limit=5)  # the topic alone must not be what finds it
+    return next((passage for passage in found if passage in plausible), alone)
 
 
 def _look_up(question: str) -> help_centre.Passage | None:
@@ -85,7 +89,9 @@ def _ask_again(turn: Turn) -> None:
 
 def _admit_defeat(turn: Turn, template: str) -> None:
     turn.say(template)
-    if len(named := turn.request["order_ids"]) == 1 and named[0].lstrip("#").lower() in turn.folded:
+    if not turn.caller.signed_in and turn.memory.get("last_route") in ORDER_ROUTES:
+        turn.add("order.sign_in")
+    elif len(named := turn.request["order_ids"]) == 1 and named[0].lstrip("#").lower() in turn.folded:
         turn.add("order.what_about_it", order_id=named[0])
         turn.memory["focus"] = named[0]
     turn.offer_person()

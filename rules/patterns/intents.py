@@ -5,9 +5,12 @@ from rules.patterns.answers import HOW_LONG
 
 _PERSON = (
     "(?:(?:a|an|the|your|ur|some|one of your) )?(?:(?:real|live|actual|human|customer|service|care|support) )*"
-    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|boss)"
+    "(?:human(?: being)?|person|agent|someone|somebody|representative|rep|operator|manager|supervisor|executive|boss"
+    "|employee|member of staff)"
 )
+SOMEONE = any_of(_PERSON)
 HUMAN = any_of(
+    "(?:want|need|like) to \\w+ (?:to|with|at) an? (?:actual|real|live) (?:employee|human|person)",
     "(?:^|i )(?:need|want) an? (?:real |live |actual )?(?:agent|human|person|rep|representative|manager)(?! who| that)",
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
@@ -96,10 +99,11 @@ REASONS = {
     ),
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*",
-        "(?:dont|do not) (?:want|need|like) (?:it|them|the(?! refund))",
+        "(?:dont|do not) (?:want|need|like) (?:it|them|the(?! (?:\\w+ )?refund))",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted",
         "not (?:for me|my style)",
-        "(?:hates?|regret|gone off|cant stand) (?:it|them)|no (?:use|room|space) for|(?:ordered|bought) too many",
+        "(?:hates?|regret|gone off|im over|cant stand) (?:it|them)|no (?:use|room|space) for",
+        "(?:ordered|bought) too many",
         "(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
@@ -112,11 +116,13 @@ REASONS = {
         "(?:items?|parts?|pieces?|stuff|things?) ~ missing|missing (?:from|an?|items?|parts?)",
         "incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
+        "(?:fine|lovely|ok|great|good|here),? but ~ missing|only (?:got|received) (?:\\d\\d?|one|two|three|four|five)",
         "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
     ),
     "cancel": any_of("cancel|(?:dont|do not) (?:ship|send)(?! me)|stop ~ order"),
 }
 
+WHEREABOUTS = any_of(f"wheres|where (?:is|are)|status|(?:my|the) (?:\\w+ )?{_GOODS}(?! and)|\\d{{4,}}")
 OWN_CASE = any_of(
     f"it|them|this|me|\\d{{3,}}|wheres?|{HOW_LONG.pattern}|my (?:{_GOODS}|money|refund)|(?:get|have) a refund|you help"
 )

@@ -33,6 +33,7 @@ QUESTION = re.compile(
 HYPOTHETICAL = any_of(
     "policy|policies|what (?:happens )?if",
     "if (?:i|it|they|something|an item|my|the) (?!(?:can|could|has|is (?:on|still))\\b)",
+    "(?:would|do|will) i (?:have|need) to|would i|before i (?:order|buy)",
     "once (?:it|they) (?:get|arrive|come)s?|in case|in general|usually|normally|thinking (?:of|about) buying",
 )
 NEGATED = re.compile(

@@ -41,13 +41,26 @@ AS_WELL = any_of("too|also|as well|add|plus|^and")
 ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
 CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make (?:it|that)|^(?:yes|yeah|\\d\\d?|one|two)")
 LEFT_OUT = any_of(
-    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|intact|alright|survived|stays?)",
-    "keep|keeping|except|(?:not|minus|leave out|remove|dont refund|dont return) (?:for )?(?:the|my)",
+    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )"
+    "(?:fine|ok|okay|good|great|perfect|lovely|nice|intact|alright|survived|stays?)",
+    "keep|keeping|except|(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
+    "(?:leave|drop|skip|remove|forget|scrap|scratch|exclude|ignore|lose)(?: out| off| about)? (?:the|my|those)",
+    "(?:take|knock|cross) ~ (?:off|out)",
+    "(?<!not )(?<!dont )(?<!doesnt )(?<!wont )(?:\\w+s|they|it|do|still) work|(?<!not )works",
+    "(?:not|isnt|arent|wasnt|werent) (?:\\w+ )?(?:broken|damaged|cracked|faulty|the problem)|nothing(?:s| is)? wrong",
+    "(?:never|didnt|not) (?:said|say|mean|ask|asked|mention)",
+    "^no (?!the|its|i|my|wait)\\w+(?: \\w+)?$|^(?:\\w+ ){1,2}no$",
+    "(?:dont|do not|no) (?:need|want) ~ (?:refund|refunded|money back)|no refund",
 )
 # Of a parcel that came short: what was in it, and what was not.
 PRESENT = any_of(
     "only (?:had|got|received|contained|has|sent|came with|the)",
     "(?<!not )(?<!never )(?:got|received|came|arrived|here|there)",
 )
-ABSENT = any_of("no|not|never|missing|without|wasnt|werent|isnt|arent|didnt|short|forgot|left out|wheres?")
+ABSENT = any_of("no|not|never|none|without|(?:was|were|is|are|did)nt|missing|short|forgot|left out|wheres?")
+THE_REST = any_of(
+    "except|keep|keeping|the rest|else|other (?:items?|stuff|things?)|not the|without|minus|refund \\S*\\d+"
+)
+LIKEWISE = re.compile(r"\b(?:too|as well)\W*$|^(?:oh )?(?:and|add|plus|also) (?:the|my|those|\d)")
+ASIDE = re.compile(r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+")
 COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}

@@ -41,13 +41,20 @@ def test_token_prints_a_token_and_nothing_else(configure):
     assert verify(cli("token", "tester", "--staff").output.strip()) == ("staff", "tester")
 
 
+@pytest.mark.parametrize("line", ["refund.confrim: Sure?", "refund.confirm: '{{ amout }}'", "refund.confirm: '{{'"])
+def test_doctor_names_a_slip_in_the_replies(configure, tmp_path, line):
+    (tmp_path / "ours.yaml").write_text(line)
+    configure(replies_file=tmp_path / "ours.yaml")
+    assert "refund.conf" in cli("doctor").output
+
+
 def test_doctor_passes_the_demo_and_names_each_fix(configure, tmp_path, llm):
     assert cli("doctor").exit_code == 0
     llm.script = [401]
     configure(database_url=f"sqlite:///{tmp_path}/shop.db")
     result = cli("doctor", "--deploy")
     assert result.exit_code == 1
-    assert all(fix in result.output for fix in ("OPENAI_API_KEY", "AUTH_SECRET", "PostgreSQL"))
+    assert all(fix in result.output for fix in ("OPENAI_API_KEY", "AUTH_SECRET", "PostgreSQL", "support-graph import"))
 
 
 @pytest.mark.parametrize(

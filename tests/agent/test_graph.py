@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -11,12 +12,15 @@ from agent.graph import graph
 from evals.dev_server import BIN
 from rules import corpus
 from rules.engine.training import Example
+from rules.orders import Item
 from rules.settings import settings
 from tests.chat import Chat, books
 from tools import conversations, schema, tickets
 from tools.database import writing
 from tools.review import decide
 from tools.shops import shop
+from tools.shops.demo import demo_orders
+from tools.shops.local import save
 
 
 def test_a_first_turn_needs_no_checkpointer_and_no_customer():
@@ -41,6 +45,14 @@ def test_a_yes_after_an_unanswered_correction_pays_nothing():
     chat.say("refund 1002, it's broken")
     chat.graph.invoke({"messages": ["only the lamp", "yes"]}, **chat.run)
     assert books() == []
+
+
+def test_a_product_that_could_be_either_of_two_is_asked_about():
+    [order] = [order for order in demo_orders() if order.id == "1002"]
+    save([replace(order, id="7007", customer_id="two", items=(*order.items, Item("f", "Floor lamp", 1, 0)))])
+    chat = Chat("two")
+    assert "Which item" in chat.say("my lamp is cracked")
+    assert "$42.50 for Desk lamp from" in chat.say(chat.state["messages"][-1].additional_kwargs["ui"]["buttons"][0])
 
 
 def test_a_thread_forgets_its_quote_when_the_customer_changes():

@@ -69,26 +69,6 @@ def test_a_products_own_name_beats_a_synonym():
     assert [Message(text, orders).order_ids for text in ("my sneakers", "my trainers")] == [["2"], ["1", "2"]]
 
 
-BULB = "Light bulb, warm white"
-
-
-@pytest.mark.parametrize(
-    ("text", "current", "picked"),
-    [
-        ("it's broken", {}, None),
-        ("two of the 3 bulbs and a mug are cracked", {}, {BULB: 2, "Mug": 1}),
-        ("the lamp is fine but the bulbs are broken", {}, {BULB: 3}),
-        ("I ordered a lamp and mugs. The lamp is broken", {}, {"Desk lamp": 1}),
-        ("everything except the mugs", {}, {"Desk lamp": 1, BULB: 3}),
-        ("the mugs too", {"Desk lamp": 1}, {"Desk lamp": 1, "Mug": 2}),
-        ("no, only the mugs", {"Desk lamp": 1}, {"Mug": 2}),
-        ("just one", {BULB: 3}, {BULB: 1}),
-    ],
-)
-def test_which_items_are_meant(text, current, picked):
-    assert pick_items(fold(text), LAMP, current) == picked
-
-
 CONFIRMING = {"route": "refunds", "question": "confirm", "echo": "refund 1002 Desk lamp $42.50"}
 
 

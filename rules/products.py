@@ -1,0 +1,109 @@
+"""Which of some products a text names. Texts are folded."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from rules.orders import Item
+from rules.patterns import words
+from rules.settings import RULES_DIR
+from rules.text import fold, is_slip, words_of
+
+_GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
+_SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
+_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last")
+_VAGUE = words("card set")  # "my card" is no gift card
+# A word that only describes a product names it when it is used as a noun: "my espresso", "decaf still isn't here".
+_BEFORE_A_NOUN = words("the my of")
+_AFTER_A_NOUN = words("thing one still is are was were has hasnt havent came arrived never")
+
+
+class Name(NamedTuple):
+    noun: str  # in "Light bulb, warm white" it is "bulb"
+    stems: frozenset[str]
+    literal: frozenset[str]  # singular, but with no synonyms folded together
+
+
+class Hit(NamedTuple):
+    item: Item
+    evidence: frozenset[str]  # equal for two items when the text cannot tell them apart
+
+
+def find(text: str, items: Sequence[Item]) -> list[Hit]:
+    said = stems_for(text, items)
+    present = set(said)
+    hits = []
+    for item in items:
+        name = name_of(item.name)
+        if not (shared := name.stems & present):
+            continue
+        telling, pairs = shared - _VAGUE, list(pairwise(said))
+        if name.noun and any(a in shared and len(b) > 2 and name.noun.endswith(b) for a, b in pairs):
+            shared |= {name.noun}  # "the glass pot" is the glass teapot
+        as_noun = any((a in _BEFORE_A_NOUN and b in telling) or (a in telling and b in _AFTER_A_NOUN) for a, b in pairs)
+        if name.noun in shared or len(shared) > 1 or as_noun or len(said) == 1:
+            literal = {f"={word}" for word in name.literal & set(map(singular, words_of(text))) if stem(word) in shared}
+            hits.append(Hit(item, shared | literal))
+    return [hit for hit in hits if not any(_beats(other, hit) for other in hits)]
+
+
+def _beats(one: Hit, other: Hit) -> bool:
+    """The desk lamp is not also the floor lamp, nor is the grinder also the grinder brush."""
+    if other.evidence != one.evidence:
+        return other.evidence < one.evidence
+    return name_of(one.item.name).noun in one.evidence and name_of(other.item.name).noun not in other.evidence
+
+
+def stems_for(text: str, items: Sequence[Item]) -> list[str]:
+    """The text's stems, reading "giftcard", "tea pot" and "hedphones" as these items' own words."""
+    names, typed = tuple(item.name for item in items), words_of(text)
+    spellings = _spellings(names)
+    joined = [a + b for a, b in pairwise(typed[:50]) if len(spellings.get(a + b, ())) == 1]
+    return [part for word in typed + joined for part in _respelt(word, names)]
+
+
+@lru_cache(maxsize=4096)
+def name_of(name: str) -> Name:
+    def telling(text: str) -> list[str]:
+        return [stem(w) for w in words_of(text) if w not in _NOT_PRODUCTS and len(w) > 1 and not w[0].isdigit()]
+
+    title = [word for word in telling(re.split(r"[,(/]| - | for | with ", fold(name))[0]) if word != "set"]
+    noun = title[-1] if title and title[-1] not in _VAGUE else ""
+    return Name(noun, frozenset(telling(fold(name))), frozenset(map(singular, words_of(fold(name)))))
+
+
+@lru_cache(maxsize=4096)
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words_of(fold(text))))
+
+
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    """The singular, and of synonyms the first in synonyms.txt."""
+    return _SYNONYMS.get(singular(word), singular(word))
+
+
+@lru_cache(maxsize=16384)
+def singular(word: str) -> str:
+    if len(word) < 4:
+        return word
+    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))
+
+
+@lru_cache(maxsize=16384)
+def _respelt(word: str, names: tuple[str, ...]) -> tuple[str, ...]:
+    known, typed = _spellings(names), singular(word)
+    near = (
+        stems for right, stems in known.items() if len(typed) > 5 and (is_slip(typed, right) or typed == f"{right}n")
+    )
+    return known.get(typed) or next(near, (stem(word),))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """Each word of these names, and each two neighbours run together, with the stems that they stand for."""
+    lists = [words_of(fold(name)) for name in names]
+    runs = [run for typed in lists for run in (*zip(typed), *pairwise(typed))]
+    return {singular("".join(run)): tuple(map(stem, run)) for run in runs}

@@ -1,0 +1,108 @@
+import pytest
+
+from rules.items import pick_items
+from rules.text import plain
+from tests.rules.test_message import LAMP as ORDER
+from tests.rules.test_message import order
+
+LAMP, BULB, MUG = "Desk lamp", "Light bulb, warm white", "Mug"
+BOTH = {LAMP: 1, BULB: 3}
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [
+        ("it's broken", None),
+        ("two of the 3 bulbs and a mug are cracked", {BULB: 2, MUG: 1}),
+        ("every one of the bulbs is cracked", {BULB: 3}),
+        ("refund for the lamp and the mugs", {LAMP: 1, MUG: 2}),
+        ("the lamp is fine but the bulbs are broken", {BULB: 3}),
+        ("I ordered a lamp and mugs. The lamp is broken", {LAMP: 1}),
+        ("the lamp came broken and I also got bulbs with it", {LAMP: 1}),
+        ("the lamp doesn't work even with the new bulbs", {LAMP: 1}),
+        ("the bulbs for my lamp are broken", {BULB: 3}),
+        ("the lamp is broken, the mugs too", {LAMP: 1, MUG: 2}),
+        ("I don't want the lamp", {LAMP: 1}),
+        ("returning the desk lamp dont like it", {LAMP: 1}),
+        ("the lamp never lit up", {LAMP: 1}),
+        ("the lamp works fine, I just don't want it", {LAMP: 1}),
+        ("refund 1002, it's broken. The mugs are fine", BOTH),
+        ("everything but the mugs", BOTH),
+    ],
+)
+def test_a_first_choice(text, picked):
+    assert pick_items(plain(text), ORDER, {}) == picked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "only the lamp",
+        "no the lamp",
+        "no bulbs just lamp",
+        "bulbs no, lamp yes",
+        "leave the bulbs off, they work",
+        "don't need the bulbs refunded",
+        "nothing wrong with the bulbs",
+        "I never said the bulbs",
+        "the bulbs aren't broken",
+        "hang on the bulbs work",
+        "hang on bulbs are fine it's just the lamp",
+    ],
+)
+def test_a_correction_that_leaves_the_lamp(text):
+    assert pick_items(plain(text), ORDER, BOTH) == {LAMP: 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "current", "picked"),
+    [
+        ("the mugs too", {LAMP: 1}, {LAMP: 1, MUG: 2}),
+        ("no, only the mugs", {LAMP: 1}, {MUG: 2}),
+        ("not the lamp, the mugs", {LAMP: 1}, {MUG: 2}),
+        ("just one", {BULB: 3}, {BULB: 1}),
+        ("one of the bulbs is fine", BOTH, {LAMP: 1, BULB: 2}),
+    ],
+)
+def test_other_corrections(text, current, picked):
+    assert pick_items(plain(text), ORDER, current) == picked
+
+
+@pytest.mark.parametrize("text", ["box only had the lamp and mugs no bulbs", "got the lamp but the bulbs are missing"])
+def test_what_a_short_parcel_lacked(text):
+    assert pick_items(plain(text), ORDER, {}, came_short=True) == {BULB: 3}
+
+
+TEA = order(
+    "1",
+    *[("Glass Teapot", 1), ("Tea Glass", 6), ("Earl Grey Loose Leaf", 2), ("Mug, Blue", 2), ("Mug, Green", 2)],
+    *[("Burr Grinder", 1), ("Grinder Cleaning Brush", 1), ("Matcha 30g", 2), ("Matcha Whisk", 1)],
+    *[("Ethiopia Beans", 3), ("Aero Coffee Maker", 1), ("Aero Filters", 1)],
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [
+        ("4 of the tea glasses are fine but 2 are broken", {"Tea Glass": 2}),
+        ("the tea glasses, 2 broken. refund those", {"Tea Glass": 2}),
+        ("one blue mug is fine but the other is broken", {"Mug, Blue": 1}),
+        ("the blue mug is chipped", {"Mug, Blue": 1}),
+        ("no the green one sorry", {"Mug, Green": 1}),
+        ("the mugs are all smashed", {"Mug, Blue": 2, "Mug, Green": 2}),
+        ("the teapot is lovely but the earl grey is stale", {"Earl Grey Loose Leaf": 2}),
+        ("the lid of the glass pot is cracked", {"Glass Teapot": 1}),
+        ("the grinder is dead", {"Burr Grinder": 1}),
+        ("cancel one of the matcha tins", {"Matcha 30g": 1}),
+        ("cancel the whisk but keep the matcha", {"Matcha Whisk": 1}),
+        ("one of the bags of ethiopian was split open", {"Ethiopia Beans": 1}),
+        ("my aero is cracked", {}),
+        ("one mug is fine but the other is broken", {}),
+    ],
+)
+def test_products_that_share_words(text, picked):
+    assert pick_items(plain(text), TEA, {}) == picked
+
+
+def test_a_short_count():
+    assert pick_items("i ordered 6 tea glasses and only got 4", TEA, {}, came_short=True) == {"Tea Glass": 2}
