@@ -52,17 +52,22 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
 def _read(text: str, order: Order, came_short: bool) -> dict[str, Counts] | None:
     """The items named, by their clause's stance. None if one that is wanted could be either of two."""
     stances: dict[str, Counts] = {"in": {}, "out": {}, "mentioned": {}}
-    unclear = set()
+    unclear: set[str] = set()
+    by_noun: set[str] = set()
     for clause in _CLAUSE_END.split(re.sub(r"(everything|all) but ", r"\1 except ", text)):
         hits = products.find(clause := _without_asides(clause, order), order.items)
         for item, evidence in hits:
             stance, count = _stance(clause, came_short), _count(clause, item)
             stances[stance][item.id] = count or item.quantity
+            if products.name_of(item.name).noun in evidence:
+                by_noun.add(item.id)
             twins = sum(hit.evidence == evidence for hit in hits) > 1
             if twins and (count or not _is_plural(clause, item)):
                 unclear.add(stance)
     decisive = next((stance for stance in ("in", "mentioned", "out") if stances[stance]), None)
-    return None if decisive in unclear else stances
+    # In "the light is bent, the lamp", a mere part of one name must not outweigh another's noun.
+    outweighed = decisive == "in" and by_noun & stances["mentioned"].keys() and not by_noun & stances["in"].keys()
+    return None if decisive in unclear or outweighed else stances
 
 
 def _stance(clause: str, came_short: bool) -> str:

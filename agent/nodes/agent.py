@@ -4,7 +4,7 @@ from agent.replies import render
 from agent.turn import Turn
 from rules.engine.history import step
 from rules.message import ORDER_ROUTES, Message
-from rules.patterns import intents, language, references
+from rules.patterns import answers, intents, language, references
 from rules.questions import ANSWER
 from rules.settings import settings
 from rules.splitting import questions_in
@@ -76,6 +76,8 @@ def _look_up(question: str) -> help_centre.Passage | None:
 
 
 def _ask_again(turn: Turn) -> None:
+    if answers.WITHDRAWS.search(turn.folded) and turn.memory.get("tasks"):
+        return  # the refund flow says that it has dropped the request
     turn.say("chat.unclear")
     asked = turn.memory["asked"]
     if turn.miss():

@@ -10,6 +10,7 @@ _PERSON = (
 )
 SOMEONE = any_of(_PERSON)
 HUMAN = any_of(
+    f"put {_PERSON} on",
     "(?:want|need|like) to \\w+ (?:to|with|at) an? (?:actual|real|live) (?:employee|human|person)",
     "(?:^|i )(?:need|want) an? (?:real |live |actual )?(?:agent|human|person|rep|representative|manager)(?! who| that)",
     "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
@@ -93,7 +94,8 @@ REASONS = {
     "damaged": any_of(
         "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
         "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
-        "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart|a (?:hole|tear|rip)",
+        "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart",
+        "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)",
         "stopped working",
         "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
     ),

@@ -7,7 +7,8 @@ from rules.patterns import any_of, words
 # Put right before anything is matched: shorthand, and these words when they are one slip away.
 SHORTHAND = {"em": "them", "u": "you", "ur": "your", "sry": "sorry", "wher": "where", "whr": "where", "wen": "when"}
 SHORTHAND |= {"gimme": "give me", "wanna": "want to", "ordr": "order", "oder": "order", "pkg": "package", "bak": "back"}
-SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "thru": "through"}
+SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "ppl": "people"}
+SHORTHAND |= {"thru": "through", "b4": "before"}
 RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement cracked")
 NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking cranked creaked")
 POLITE = words(
