@@ -10,7 +10,7 @@ from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.items import pick_items
+from rules.items import pick_items, set_apart_unwanted
 from rules.message import Asked
 from rules.money import format_money
 from rules.orders import Order
@@ -51,13 +51,12 @@ def advance(turn: Turn, task: Task, agreed: bool = False) -> None:
 
 def collect(turn: Turn, task: Task) -> Order | None:
     """Fills in the order and its items, from all that the customer has said."""
-    said = f"{task.pop('said', '')}. {turn.folded}".strip(". ")[-LONGEST_SAID:]
+    said = task["said"] = f"{task.get('said', '')}. {turn.folded}".strip(". ")[-LONGEST_SAID:]
     order = shop().order(turn.caller.customer_id, task["order_id"]) if "order_id" in task else None
     if order is None:
         statuses = _LIKELY_STATUSES.get(task.get("reason"), ("delivered",))
         order = choose_order(turn, "refunds", lambda order: order.status in statuses)
     if order is None:
-        task["said"] = said
         if not turn.work.get("asked"):
             finish(turn, task)
         return None
@@ -67,13 +66,24 @@ def collect(turn: Turn, task: Task) -> Order | None:
     likewise = references.AS_WELL.search(said) and "return" not in said
     if complaint and "reason" not in task and (complaint == "not_received" or likewise):
         task["reason"] = complaint
-    current = task["quote"]["items"] if "quote" in task else task.get("items", {})
-    if items := pick_items(said, order, current, came_short=task.get("reason") == "missing_item"):
+    _collect_items(turn, task, order)
+    return order
+
+
+def _collect_items(turn: Turn, task: Task, order: Order) -> None:
+    if task.get("reason") in ("damaged", "wrong_item", "missing_item"):
+        task["said"], unwanted = set_apart_unwanted(task["said"], order)
+        if unwanted:
+            turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=unwanted))
+    current = task["quote"]["items"] if "quote" in task else {}
+    # An answer to "which item?" settles what the earlier words left unclear.
+    texts = [turn.folded, task["said"]] if turn.answering == "items" else [task["said"]]
+    choices = [pick_items(text, order, current, came_short=task.get("reason") == "missing_item") for text in texts]
+    if items := next(filter(None, choices), None):
         task["items"] = items
-    elif items is not None or (not current and references.SOME_ITEM.search(said)):
+    elif {} in choices or (not current and references.SOME_ITEM.search(task["said"])):
         task["partial"] = True
         task.pop("items", None)
-    return order
 
 
 def check(turn: Turn, task: Task, order: Order) -> Quote | None:
@@ -88,7 +98,7 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
         quote = refunds.quote(order, task.get("reason"), task.get("items", {}))
     if not isinstance(quote, Refusal):
         partial = task.get("partial") or task.get("reason") == "missing_item"
-        if partial and "items" not in task and len(quote["items"]) > 1:
+        if partial and "items" not in task and sum(quote["items"].values()) > 1:
             task.pop("quote", None)
             _ask(turn, "items", order)
             if turn.work.get("asked", {}).get("question") == "items":
@@ -105,7 +115,7 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
 
 def confirm(turn: Turn, task: Task, quote: Quote) -> None:
     repeats = turn.answering == "confirm" and not turn.reply["parts"] and _same_terms(task.get("quote"), quote)
-    task["quote"], task["quoted_at"] = quote, time.time()
+    task["quote"], task["quoted_at"], task["said"] = quote, time.time(), ""
     turn.say(f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"]))
     if quote["hold"]:
         turn.add("refund.quote.held")

@@ -18,7 +18,7 @@ class Task(TypedDict, total=False):
     reason: Reason
     items: dict[str, int]
     partial: bool  # it is about some of the items, and we do not know which
-    said: str  # what the customer wrote before we knew the order, which may name its items
+    said: str  # what the customer has written since the last quote, which may name items
     quote: Quote
     quoted_at: float
     detours: int  # turns spent on other things since the customer last spoke of it

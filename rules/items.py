@@ -12,13 +12,18 @@ Counts = dict[str, int]  # item id -> quantity
 _CLAUSE_END = re.compile(
     r"[.,;!?] | but | though | (?=except|not the|without|keep|ill keep|its (?:just|only))| (?=no \w)"
     r"|(?<!refund)(?<!want)(?<!need) (?=(?:just|only) \w)|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
-    r"|(?:(?<=broken)|(?<=damaged)) and | and (?=refund|return|i )"
+    r"|(?:(?<=broken)|(?<=damaged)|(?<=cracked)|(?<=torn)) and | and (?=refund|return|i |id )"
 )
 _BARE_COUNT = re.compile(
-    r"\b(?:only|just|make it|make that|all) (\w+)|^(\w+)$|(?<!the )\b(\w+) "
+    r"\b(?:only|just|make it|make that|all) (\w+)|(?:^|\. )(\w+)$|(?<!the )\b(\w+) "
     r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b"
 )
-_ONLY_GOT = re.compile(r"\bonly (?:got|received|had|sent|found) (\w+)|\b(?:got|received) only (\w+)")
+_ONLY_GOT = re.compile(
+    r"\bonly (?:got |received |had |sent |found )(\w+)|\bonly (\w+) (?:\w+ )?(?:came|arrived|in the)"
+)
+_SOME = re.compile(r"\b(?:few|some|several|most|many)\b")
+_NAMES_THE_ORDER = re.compile(r"\b(?:the|my|that) (?:\w+ ){1,2}order\b|\border with\b")
+_FAULTS = [intents.REASONS[reason] for reason in ("damaged", "wrong_item", "missing_item")]
 _EVERY = re.compile(r"\b(?:every|each) ")
 _COUNT_FILLER = words("of the my those these them x bag box tin pack pair bottle jar")
 
@@ -26,13 +31,15 @@ _COUNT_FILLER = words("of the my those these them x bag box tin pack pair bottle
 def pick_items(text: str, order: Order, current: Counts, came_short: bool = False) -> Counts | None:
     """The choice after `text` (folded), given the `current` one. None if it is silent, and empty if it is unclear."""
     everything = {item.id: item.quantity for item in order.items}
+    if _NAMES_THE_ORDER.search(text) and not _blames(text):
+        return None  # "cancel the jeans order" is about all of it
     if (stances := _read(text, order, came_short)) is None:
         return {}
     # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
     chosen, left_out = stances["in"] or stances["mentioned"], stances["out"]
     if chosen and references.AS_WELL.search(text) and not references.ONLY.search(text):
         chosen = current | chosen
-    if not chosen and references.EVERYTHING.search(text):
+    if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
         chosen = everything
     if left_out and not stances["in"]:
         if not (chosen or current or references.THE_REST.search(text)):
@@ -44,9 +51,35 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         [id_] = line
         if came_short and (got := _first_number(_ONLY_GOT, text)):
             return _less({id_: everything[id_]}, {id_: got})
-        if not _EVERY.search(text) and (count := _first_number(_BARE_COUNT, text)) and count <= everything[id_]:
+        complaint = ". ".join(clause for clause in _clauses(text) if not references.LEFT_OUT.search(clause))
+        if not _EVERY.search(text) and (count := _first_number(_BARE_COUNT, complaint)) and count <= everything[id_]:
             return {id_: count}
-    return chosen or None
+        if everything[id_] > 2 and line[id_] == everything[id_] and _SOME.search(text):
+            return {}
+    return {} if any(count > everything[id_] for id_, count in chosen.items()) else chosen or None
+
+
+def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
+    """Splits "the teapot is cracked and I don't want the towels", as only the teapot is paid for at once."""
+    naming = [clause for clause in _clauses(text) if products.find(clause, order.items)]
+    faulty = {hit.item for clause in naming if _blames(clause) for hit in products.find(clause, order.items)}
+    unwanted = [
+        clause
+        for clause in naming
+        if faulty
+        and not faulty & {hit.item for hit in products.find(clause, order.items)}
+        and (affirms(clause, intents.REASONS["unwanted"]) or "return" in clause)
+    ]
+    rest = ". ".join(clause for clause in _clauses(text) if clause not in unwanted)
+    return (rest, ". ".join(unwanted)) if unwanted else (text, "")
+
+
+def _clauses(text: str) -> list[str]:
+    return _CLAUSE_END.split(re.sub(r"(everything|all) but ", r"\1 except ", text))
+
+
+def _blames(text: str) -> bool:
+    return any(affirms(text, fault) for fault in _FAULTS)
 
 
 def _read(text: str, order: Order, came_short: bool) -> dict[str, Counts] | None:
@@ -54,10 +87,10 @@ def _read(text: str, order: Order, came_short: bool) -> dict[str, Counts] | None
     stances: dict[str, Counts] = {"in": {}, "out": {}, "mentioned": {}}
     unclear: set[str] = set()
     by_noun: set[str] = set()
-    for clause in _CLAUSE_END.split(re.sub(r"(everything|all) but ", r"\1 except ", text)):
+    for clause in _clauses(text):
         hits = products.find(clause := _without_asides(clause, order), order.items)
         for item, evidence in hits:
-            stance, count = _stance(clause, came_short), _count(clause, item)
+            stance, count = _stance(clause, came_short), _count(clause, item, [hit.item for hit in hits])
             stances[stance][item.id] = count or item.quantity
             if products.name_of(item.name).noun in evidence:
                 by_noun.add(item.id)
@@ -88,19 +121,22 @@ def _without_asides(clause: str, order: Order) -> str:
     return clause
 
 
-def _count(clause: str, item: Item) -> int | None:
+def _count(clause: str, item: Item, named: list[Item]) -> int | None:
     """The number before the name, as in "two of the 3 bulbs"; or 1 for "the bulb" and "the green one"."""
     if _EVERY.search(clause):
         return None
     said, name = products.stems_for(clause, [item]), products.name_of(item.name)
-    place = next((place for place, word in enumerate(said) if word in name.stems), 0)
+    # Of "two black shirts and one white shirt", only the colour marks each one's place.
+    own = name.stems.difference(*(products.name_of(other.name).stems for other in named if other != item))
+    place = min((said.index(word) for word in (own & set(said)) or name.stems & set(said)), default=0)
     count = None
     for word in reversed(said[:place]):
-        if not (_number(word) or word in _COUNT_FILLER):
+        number = (item.quantity + 1) // 2 if word == "half" else _number(word)
+        if not (number or word in _COUNT_FILLER or word in name.stems):
             break
-        count = _number(word) or count
-    one = (name.noun in said and not _is_plural(clause, item)) or words_of(clause)[place + 1 : place + 2] == ["one"]
-    return count or (1 if one else None)
+        count = count if word == "a" and count else number or count
+    alone = name.noun in said or len(said) == 1 or words_of(clause)[place + 1 : place + 2] == ["one"]
+    return count or (1 if alone and not _is_plural(clause, item) and not _SOME.search(clause) else None)
 
 
 def _is_plural(clause: str, item: Item) -> bool:

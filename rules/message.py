@@ -99,7 +99,8 @@ class Message:
 
     @cached_property
     def reason(self) -> str | None:
-        return next((reason for reason, pattern in intents.REASONS.items() if self.says(pattern)), None)
+        claimed = intents.NO_CLAIM.sub("", self.folded)
+        return next((reason for reason, pattern in intents.REASONS.items() if affirms(claimed, pattern)), None)
 
     @cached_property
     def is_question(self) -> bool:

@@ -39,12 +39,13 @@ order.what_about_it: I can tell you where order {{ order_id }} is, or start a re
 # Refunds: collect and confirm
 refund.ask.reason: >-
   What's wrong with order {{ order.id }}? Is something damaged, wrong or missing, or do you no longer want it?
-refund.ask.items: Which item is it? Order {{ order.id }} has {{ order | contents }}.
+refund.ask.items: Which item is it, and how many? Order {{ order.id }} has {{ order | contents }}.
 refund.because: >-
   {{ {"damaged": "as it's damaged", "wrong_item": "as it isn't what you ordered",
   "missing_item": "as it was missing", "not_received": "as it hasn't reached you"}.get(reason, "") }}
 refund.quote.refund: >-
-  I can {{ "request a refund of" if hold else "refund" }} {{ amount | money(currency) }} for {{ description }}
+  I can {{ "ask to cancel and refund" if hold == "staff_must_cancel" else "request a refund of" if hold else "refund" }}
+  {{ amount | money(currency) }} for {{ description }}
   from order {{ order_id }}{{ ", " ~ because if because }}.
 refund.quote.cancel: >-
   Order {{ order_id }} ({{ description }}) hasn't shipped, so I can {{ "ask to " if hold }}cancel it and refund

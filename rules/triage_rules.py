@@ -35,8 +35,9 @@ def reason(message: Message) -> str | None:
         return "status"
     if message.question == "reason" and "missing" in message.words:
         return "missing_item"
-    # A model would find a reason even in "the second one".
-    return "unspecified" if message.only_names_orders(language.REQUEST_FILLER) else None
+    # A model would find a reason even in "the second one", or in a what-if.
+    says_none = intents.NO_CLAIM.search(message.folded) or message.only_names_orders(language.REQUEST_FILLER)
+    return "unspecified" if says_none else None
 
 
 @rules.rule(ANSWER.name)
@@ -145,6 +146,12 @@ def asks_something_on_the_side(message: Message) -> str | None:
     insists = message.only_names_orders(language.REQUEST_FILLER)
     tracks = message.says(intents.TRACKING_OF_IT) and not intents.NOT_TRACKING.search(message.folded)
     return None if changes or insists or tracks else "agent"
+
+
+@rules.rule(INTENT.name)
+def asks_what_if(message: Message) -> str | None:
+    supposes = message.folded.startswith(("if ", "what if ", "what happens if ")) and "?" in message.folded
+    return "agent" if supposes and message.order_ids and not message.ids else None
 
 
 @rules.rule(INTENT.name)

@@ -72,7 +72,8 @@ def _in_context(turn: Turn, text: str) -> help_centre.Passage | None:
 
 def _look_up(question: str) -> help_centre.Passage | None:
     with step("tool", "search_help"):
-        return help_centre.answer(question if calm(question) == fold(question) else calm(question))
+        passage = help_centre.answer(question)
+        return passage if passage or calm(question) == fold(question) else help_centre.answer(calm(question))
 
 
 def _ask_again(turn: Turn) -> None:

@@ -44,7 +44,7 @@ RETRACTION = re.compile(
 )
 WAIT = any_of(
     "wait|hold (?:on|up)|hang on|not yet|(?:one|a|just a|give me a) (?:sec|second|moment|minute|min)",
-    "let me (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
+    "(?:let me|ill|i need to) (?:think|check|see|ask|look)|hm+|not sure|maybe|later|brb",
 )
 HOW_LONG = any_of(
     "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)",

@@ -1,5 +1,7 @@
 """What a customer asks for, and why."""
 
+import re
+
 from rules.patterns import any_of
 from rules.patterns.answers import HOW_LONG
 
@@ -65,6 +67,12 @@ ANY_NEWS = any_of(
     "(?:it|that) (?:go|gone|went) through|(?:its|it|that) (?:been )?(?:sent|paid|processed|done)(?= or| yet|\\W*$)",
 )
 
+# Talk of a fault that is no claim of one: a what-if, a battered box around a sound item, the customer's own mishap.
+NO_CLAIM = re.compile(
+    r"\b(?:(?:what )?if (?!(?:i|you) (?:can|could))|in case )[^,.!?]{0,60}"
+    r"|\b(?:box|packaging|wrapping|carton)(?: \w+){0,2} (?:damaged|torn|ripped|crushed|dented|broken)(?=,? but )"
+    r"|\bi (?:\w+ )?(?:dropped|broke) [^.!?]{0,40}"
+)
 # Tried in this order.
 REASONS = {
     "status": any_of(
@@ -95,7 +103,7 @@ REASONS = {
         "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
         "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
         "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart",
-        "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)",
+        "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)|expired|out of date|past (?:its|their|the) (?:use|sell|best)",
         "stopped working",
         "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
     ),
@@ -119,6 +127,7 @@ REASONS = {
         "incomplete|short (?:an|one|by)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
         "(?:fine|lovely|ok|great|good|here),? but ~ missing|only (?:got|received) (?:\\d\\d?|one|two|three|four|five)",
+        "only (?:\\d\\d?|two|three|four|five) (?!(?:packages|parcels|boxes|orders))(?:\\w+ )?(?:came|arrived|in the)",
         "(?:got|received|came|arrived) (?:\\S+ ){0,3}but ~ (?:missing|no(?= \\w+s\\W*$))",
     ),
     "cancel": any_of("cancel|(?:dont|do not) (?:ship|send)(?! me)|stop ~ order"),

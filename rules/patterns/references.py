@@ -36,7 +36,13 @@ IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrie
 EVERYTHING = any_of(
     "(?<!not )(?:everything|all of it|both)|(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$"
 )
-SOME_ITEM = any_of("(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of")
+# Part of an order, where no name that we know says which.
+SOME_ITEM = any_of(
+    "(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of",
+    "(?:the|my|one|two|a|\\d) (?!(?:\\w+ )?(?:order|package|parcel|box|"
+    "delivery|stuff|thing|lot|item|one|refund|money|it)s?\\b)"
+    "(?:[a-z]+ ){1,2}(?:(?:in|from) (?:order )?\\S+ )?(?:is|are|was|were|came|arrived|has|wont|doesnt)",
+)
 AS_WELL = any_of("too|also|as well|add|plus|^and")
 ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
 CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make (?:it|that)|^(?:yes|yeah|\\d\\d?|one|two)")
@@ -63,4 +69,16 @@ THE_REST = any_of(
 )
 LIKEWISE = re.compile(r"\b(?:too|as well)\W*$|^(?:oh )?(?:and|add|plus|also) (?:the|my|those|\d)")
 ASIDE = re.compile(r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+")
-COUNTS = {"a": 1, "one": 1, "single": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8}
+COUNTS = {
+    "a": 1,
+    "one": 1,
+    "single": 1,
+    "couple": 2,
+    "two": 2,
+    "three": 3,
+    "four": 4,
+    "five": 5,
+    "six": 6,
+    "seven": 7,
+    "eight": 8,
+}

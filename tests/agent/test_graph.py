@@ -55,6 +55,26 @@ def test_a_product_that_could_be_either_of_two_is_asked_about():
     assert "$42.50 for Desk lamp from" in chat.say(chat.state["messages"][-1].additional_kwargs["ui"]["buttons"][0])
 
 
+def test_only_the_faulty_item_is_paid_for_at_once():
+    Chat().say("The lamp is cracked and I don't want the bulbs", "yes", "yes")
+    assert books() == [("1002", 4250, "paid"), ("1002", 1497, "awaiting_return")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "If the lamp turns out to be faulty can I get a refund?",
+        "the box was damaged but the lamp is fine. I just don't want it anymore",
+        "I dropped the lamp and it cracked, refund please",
+        "the extension lead in order 1002 is broken",
+        "order 1002: the cable is broken",
+    ],
+)
+def test_what_is_no_clear_claim_pays_nothing_on_a_yes(text):
+    Chat().say(text, "yes")
+    assert "paid" not in [status for _, _, status in books()]
+
+
 def test_a_thread_forgets_its_quote_when_the_customer_changes():
     chat = Chat()
     chat.say("refund 1002, it's broken")
