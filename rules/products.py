@@ -60,7 +60,7 @@ def stems_for(text: str, items: Sequence[Item]) -> list[str]:
     """The text's stems, reading "giftcard", "tea pot" and "hedphones" as these items' own words."""
     names, typed = tuple(item.name for item in items), words_of(text)
     spellings = _spellings(names)
-    joined = [a + b for a, b in pairwise(typed[:50]) if len(spellings.get(a + b, ())) == 1]
+    joined = [a + b for a, b in pairwise(typed[:50]) if len(spellings.get(a + b, ())) == 1 or a + b in _SYNONYMS]
     return [part for word in typed + joined for part in _respelt(word, names)]
 
 

@@ -37,6 +37,7 @@ REFUND = any_of(
 )
 # Looser, for a message that is about one of the customer's own orders.
 TRACKING_OF_IT = any_of(
+    "any (?:further|closer|movement|progress|sign|word)|mov(?:ed|ing) (?:yet|at all)|en route|out for delivery",
     "wheres?|track(?:ing)?|status|eta|carrier|courier|late|delayed|overdue|on (?:its|the|their) way",
     "any (?:news|update)",
     "check(?: on)?(?= (?:order )?#?\\d)|ups|usps|fedex|dhl|shipped|dispatched|in transit|dropped off",
