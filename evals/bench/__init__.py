@@ -17,7 +17,7 @@ def main(
     orders: Annotated[int, typer.Option(min=1000, help="In the large shop.")] = 1_000_000,
     articles: Annotated[int, typer.Option(min=1, help="In the large help centre.")] = 5000,
 ) -> None:
-    """Time each interface, and print a Markdown table. Needs a checkout, and takes about ten minutes."""
+    """Time each interface, and print a Markdown table. Needs a checkout, and takes about seven minutes."""
     from rules.settings import Settings, settings
 
     for name in Settings.model_fields:  # no process that we start may see a real shop or call an LLM
