@@ -13,6 +13,7 @@ from rules.patterns import language
 _DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
 # How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
 _CARD_SHAPES = ([4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 4, 3], *([n] for n in range(13, 20)))
+_LONGEST_LINE = 200  # that can be a mail header
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _WORD = re.compile(r"[^\W_]+")
@@ -27,9 +28,13 @@ def new_text(text: str) -> str:
     """A mail without its quoted history and signature."""
     if "\n" not in text:
         return text.strip()
-    replies = _mail_parser().read(text).replies
-    lines = (replies[0].body if replies else "").splitlines()
-    return "\n".join(line for line in lines if not line.startswith(">")).strip() or text.strip()
+    # The parser's time grows with the square of a line's length, and of a run of blank lines.
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    starts = [line if len(line) < _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…{n}" for n, line in enumerate(lines)]
+    whole = dict(zip(starts, lines, strict=True))
+    replies = _mail_parser().read(re.sub(r"\n{3,}", "\n\n", "\n".join(starts))).replies
+    kept = (whole.get(line, line) for line in (replies[0].body if replies else "").splitlines())
+    return "\n".join(line for line in kept if not line.startswith(">")).strip() or text.strip()
 
 
 def fold(text: str) -> str:

@@ -6,6 +6,7 @@ from rules.engine import Rules
 from rules.message import ORDER_ROUTES, Message, is_only
 from rules.patterns import answers, intents, language, references, words
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
+from rules.text import words_of
 
 rules = Rules()
 last_resort = Rules("last resort")  # ends the cascade
@@ -66,7 +67,7 @@ def _agrees(message: Message) -> bool:
     if language.QUESTION.search(text.replace("??", "!")) or answers.HEDGE.search(text):
         return False
     echo = message.asked.get("echo", "")
-    if any(word.isdigit() and word not in echo for word in message.words):
+    if any(word.isdigit() and word not in words_of(echo.lower()) for word in message.words):
         return False  # another amount, quantity or order
     # With no question open, "yes, and another thing" is not an answer.
     if message.question not in _YES_OR_NO:

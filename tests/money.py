@@ -20,7 +20,7 @@ def days_ago(days):
 def an_order(*prices, id="2001", **fields):
     """Delivered, with items a, b, ... at these prices; without any, a lamp, three bulbs and 5.00 of shipping."""
     items = tuple(Item(name, f"Item {name}", 1, price) for name, price in zip("abcd", prices, strict=False))
-    order = Order(id, "ann", days_ago(9), "delivered", "USD", items or (LAMP, BULBS), sum(prices) or 5750)
+    order = Order(id, "buyer", days_ago(9), "delivered", "USD", items or (LAMP, BULBS), sum(prices) or 5750)
     return replace(order, **{"delivered_at": days_ago(5), "payment_ids": (f"ch_{id}",), **fields})
 
 

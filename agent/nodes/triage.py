@@ -9,7 +9,7 @@ from langgraph.runtime import Runtime
 from agent.routing import latest_text, sealed
 from agent.state import Context, Memory, Reply, State, Work
 from agent.turn import caller_of
-from rules.engine import Engine
+from rules.engine import Decision, Engine
 from rules.engine.history import history_of, recording
 from rules.message import Asked, Message
 from rules.orders import Order
@@ -47,12 +47,8 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
             work["problem"] = "chat.too_long" if text else "chat.empty"
             work["requests"] = [_without_deciding(text, "agent")]
         else:
-            asked, last_route, focus = (
-                memory.get("asked", Asked()),
-                memory.get("last_route"),
-                memory.get("focus"),
-            )
-            message = Message(text, _orders(caller), asked, last_route, focus)
+            asked = memory.get("asked", Asked())
+            message = Message(text, _orders(caller), asked, memory.get("last_route"), memory.get("focus"))
             use_llm = settings().llm_configured and (not caller.metered or quotas.llm_allowed(caller))
             work["requests"] = requests_in(message, use_llm)
 
@@ -66,15 +62,8 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
 
 def _without_deciding(text: str, route: str) -> Request:
     decisions = Engine([]).decide(text, QUESTIONS)
-    decisions[INTENT.name].update(
-        {
-            "value": route,
-            "status": "accepted",
-            "accepted": True,
-            "confidence": 1.0,
-            "plane": "rule",
-            "provider": "triage",
-        }
+    decisions[INTENT.name] = Decision(
+        value=route, status="accepted", accepted=True, confidence=1.0, plane="rule", provider="triage"
     )
     return Request(text=text, route=route, decisions=decisions, order_ids=[])
 

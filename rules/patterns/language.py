@@ -13,7 +13,8 @@ RESPELT = words("refund cancel broken return damaged tracking package parcel exc
 NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking cranked creaked")
 POLITE = words(
     """please pls plz thanks thank thx ty you u cheers kindly hi hello hey sorry oh ah well so then now just
-    actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir right hmm wow damn"""
+    actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir right hmm wow damn
+    por favor gracias bitte danke merci"""
 )
 
 # Words that may surround a bare reference to an order, as in "and what about the other one?".

@@ -21,13 +21,13 @@ YES = {"messages": [{"role": "user", "content": "yes"}]}
 
 @pytest.fixture
 def chat(stripe):
-    return Chat("ann")
+    return Chat("buyer")
 
 
 def test_anothers_order_looks_like_no_order(stripe, chat):
-    stripe.sell(customer_id="bob")
+    stripe.sell(customer_id="stranger")
     stripe.sell(id="2002")
-    replies = {Chat("ann").say(ALL_OF_IT.replace("2001", id_)) for id_ in ("2001", "2009")}
+    replies = {Chat("buyer").say(ALL_OF_IT.replace("2001", id_)) for id_ in ("2001", "2009")}
     assert len(replies) == 1
     assert "can't find" in replies.pop()
     chat.say(ALL_OF_IT, "yes")
@@ -85,7 +85,7 @@ def test_the_orders_next_turn_settles_a_time_out_in_any_thread(stripe, chat):
     stripe.faults.append("error_after")
     assert "waiting for our payment provider" in chat.say(ALL_OF_IT, "yes")
     stripe.expire_keys()
-    assert "refunded $57.50" in Chat("ann").say("Where is order 2001?")
+    assert "refunded $57.50" in Chat("buyer").say("Where is order 2001?")
     assert (books(), stripe.payments()) == ([("2001", 5750, "paid")], [5750])
 
 
@@ -95,7 +95,7 @@ def test_a_review_survives_chat_and_the_customer_is_told_the_lowered_amount(stri
     for message in ("any news?", "yes", "I approve the refund"):
         assert "waiting for our team" in chat.say(message), message
     assert stripe.payments() == []
-    decide(1, "approve", "sam", 8000)
+    decide(1, "approve", "clerk", 8000)
     chat.say("thanks")
     assert "refunded $80.00" in chat.state["messages"][-2].text
     assert "refunded $80.00" in chat.say(ALL_OF_IT)
@@ -106,10 +106,10 @@ def test_a_review_survives_chat_and_the_customer_is_told_the_lowered_amount(stri
 def test_a_rejection_is_explained_to_whoever_asks_again(stripe, llm, chat):
     stripe.sell(25000)
     chat.say(ALL_OF_IT, "yes")
-    decide(1, "reject", "sam", note="It was dropped.")
+    decide(1, "reject", "clerk", note="It was dropped.")
     assert "It was dropped." in chat.say(ALL_OF_IT)
     llm.script = [calls(("refund", {"order_id": "2001", "reason": "damaged"})), "Let me look."]
-    other = Chat("ann")
+    other = Chat("buyer")
     assert "It was dropped." in other.say("¿Puedes ayudarme con mi compra?")
     other.say("yes")
     assert (books(), stripe.payments()) == ([("2001", 25000, "rejected")], [])
@@ -128,7 +128,7 @@ def test_the_model_asks_for_20_and_250_at_once(stripe, llm, chat, orders):
     chat.say("yes", "yes")
     assert stripe.payments() == [2000]
     [held] = [row for row in ledger.where() if row.status == "pending_approval"]
-    decide(held.id, "approve", "sam")
+    decide(held.id, "approve", "clerk")
     chat.say("yes")
     assert stripe.payments() == [2000, 25000]
 

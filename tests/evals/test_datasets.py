@@ -25,7 +25,7 @@ def test_no_routing_row_is_nearly_a_training_example():
         ("mail a.b@example.com or ring +44 20 7946 0958", "mail [contact] or ring [contact]"),
         ("card 4242 4242 4242 4242, IBAN GB82 WEST 1234 5698 7654 32", "card [card], IBAN [account]"),
         ("I'm at 12 Old Mill Road, LS1 4AB", "I'm at [address], [postcode]"),
-        ("see https://example.com/u/7\nRegards,\nAda Quill", "see [link]\nRegards,\n[name]"),
+        ("see https://example.com/u/7\nRegards,\nFirst Last", "see [link]\nRegards,\n[name]"),
         ("order 1002 cost 42.50 and took 3 days", "order 1002 cost 42.50 and took 3 days"),
     ],
 )

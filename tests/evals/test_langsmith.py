@@ -2,7 +2,7 @@ import pytest
 
 from rules.errors import InputError
 
-PRIVATE = ("Where is order 1001? My name is Ada Quill, ada@example.com, card 4242 4242 4242 4242", "tracking")
+PRIVATE = ("Where is order 1001? My name is First Last, buyer@example.com, card 4242 4242 4242 4242", "tracking")
 
 
 def writes(hosted):
@@ -43,7 +43,7 @@ def test_upload_makes_an_experiment_a_system_with_nothing_personal(evals, hosted
     assert "llm" not in {run["run_type"] for run in hosted.runs.values()}
     sent = b"".join(body for *_, body in hosted.requests)
     assert b"Where is order 1001" in sent
-    assert not any(secret in sent for secret in (b"Quill", b"ada@example", b"4242 4242"))
+    assert not any(secret in sent for secret in (b"Last", b"buyer@example", b"4242 4242"))
 
 
 @pytest.mark.parametrize("command", [["sync"], ["run", "--upload"]])

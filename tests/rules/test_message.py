@@ -73,7 +73,7 @@ CONFIRMING = {"route": "refunds", "question": "confirm", "echo": "refund 1002 De
 
 
 @pytest.mark.parametrize(
-    "text", ["yes", "Yes please!", "ok go ahead", "yep, refund the lamp", "just do it", "Sí", "はい"]
+    "text", ["yes", "Yes please!", "ok go ahead", "yep, refund the lamp", "just do it", "Sí, por favor", "はい"]
 )
 def test_a_plain_yes(text):
     assert answer(Message(text, ORDERS, CONFIRMING, "refunds")) == "yes"
@@ -84,7 +84,7 @@ def test_a_plain_yes(text):
     [
         "yes?", "yes but only the mug", "yes if it's today", "yes, tomorrow", "not sure", "don't do it", "yes 500",
         "no, go ahead and keep it", "yes no", "I never said yes", "yes to store credit", "yesterday", "can you confirm",
-        "is that correct", "I will confirm", "thanks", "yeah right",
+        "is that correct", "I will confirm", "thanks", "yeah right", "yes 4",
     ],
 )  # fmt: skip
 def test_what_is_not_a_yes(text):
@@ -113,6 +113,15 @@ def test_only_the_new_text_of_a_mail_counts():
         "On Mon, Jan 4, 2027 at 10:00 Shop <shop@example.com> wrote:\n> We can refund order 1002"
     )
     assert new_text(mail) == "Hello,\n\nWhere is my order?"
+
+
+def test_runs_of_blank_lines_are_closed_up_before_parsing():
+    assert new_text("where is" + " \r\n" * 9000 + "my order") == "where is\n\nmy order"
+
+
+def test_long_lines_come_back_whole():
+    text = "On and on it goes. " * 500 + "Refund 1002.\nIt is broken."
+    assert new_text(text) == text
 
 
 def test_a_request_after_an_early_thanks_is_not_a_signature():

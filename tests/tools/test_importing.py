@@ -21,7 +21,7 @@ from tools.shops import shop
 SAMPLE = Path(__file__).parents[2] / "docs" / "orders.csv"
 LAMP = {
     "order_id": "1",
-    "customer_id": "ada",
+    "customer_id": "buyer",
     "placed_at": "2026-12-18",
     "status": "delivered",
     "item": "Lamp",
@@ -32,7 +32,7 @@ LAMP = {
 BULBS = {"item": "Bulb", "quantity": "2", "unit_price": "5.00"}
 SHOPIFY_MORE = {
     "Name": "#1001",
-    "Email": "Ada@example.com",
+    "Email": "Buyer@example.com",
     "Created at": "2026-12-18 23:14:00 -0500",
     "Lineitem quantity": "2",
     "Lineitem name": "Bulb",
@@ -75,7 +75,7 @@ def load(tmp_path):
 
 
 def order():
-    return shop().order("ada", "1") or shop().order("ada@example.com", "1001")
+    return shop().order("buyer", "1") or shop().order("buyer@example.com", "1001")
 
 
 def shares():
@@ -94,7 +94,7 @@ def refund_the_lamp():
         connection.execute(
             refunds.insert().values(
                 **words,
-                **{"order_id": "1", "order_status": "delivered", "customer_id": "ada", "action": "refund"},
+                **{"order_id": "1", "order_status": "delivered", "customer_id": "buyer", "action": "refund"},
                 **{"items": {lamp.id: 1}, "requested_amount": lamp.paid, "amount": lamp.paid},
                 **{"currency": "USD", "status": "paid", "automatic": True},
             )

@@ -66,10 +66,10 @@ class Money(RuleBasedStateMachine):
             connection.execute(schema.refunds.update().values(released_at=None, status="rejected"))
         run = next(runs)
         kinds = [
-            ("ann", {}),
-            ("ann", {"payment_ids": ("once", "twice")}),
-            ("bob", {}),
-            ("bob", UNSHIPPED | {"paid": 7500}),
+            ("buyer", {}),
+            ("buyer", {"payment_ids": ("once", "twice")}),
+            ("stranger", {}),
+            ("stranger", UNSHIPPED | {"paid": 7500}),
         ]
         self.orders = [
             place(id=f"{run}-{n}", customer_id=f"{name}{run}", **{"items": GOODS, "paid": 13500} | fields)
@@ -119,7 +119,7 @@ class Money(RuleBasedStateMachine):
         row, self.provider.fault = rows[which % len(rows)], fault
         for verdict in verdicts:
             with suppress(InputError):
-                decide(row.id, verdict, "sam", amount)
+                decide(row.id, verdict, "clerk", amount)
                 self.verdicts.setdefault(row.key, []).append(verdict)
                 if amount and verdict in ("approve", "received"):
                     self.most[row.key] = amount

@@ -32,10 +32,10 @@ def test_an_order_is_refunded_piece_by_piece_and_no_further(stripe):
 
 def test_a_quote_that_was_tampered_with_pays_nothing(stripe):
     honest = quote(stripe.sell(), lamp=1)
-    stripe.sell(id="2002", customer_id="bob")
+    stripe.sell(id="2002", customer_id="stranger")
     amounts = [{"amount": amount} for amount in (-500, 0, 0.001, float("nan"), True, 5751, "4250")]
     orders = [{"order_id": id_} for id_ in ("2002", "", "#2001")]
-    others = [{"customer_id": "bob"}, {"currency": "JPY"}, {"items": {}}, {"reason": "unwanted"}]
+    others = [{"customer_id": "stranger"}, {"currency": "JPY"}, {"items": {}}, {"reason": "unwanted"}]
     for forged in amounts + orders + others:
         with pytest.raises(QuoteChanged):
             request(honest | forged, "thread")
@@ -70,7 +70,7 @@ def test_of_three_refunds_of_90_only_one_is_automatic(stripe, parallel):
 @pytest.mark.parametrize(("limit", "room", "days"), [("per_customer", 2, 30), ("per_day", 10, 1)])
 def test_a_limit_across_orders_binds_until_its_period_has_passed(stripe, limit, room, days):
     def sell(n):
-        return stripe.sell(10000, id=str(n), customer_id="ann" if limit == "per_customer" else str(n))
+        return stripe.sell(10000, id=str(n), customer_id="buyer" if limit == "per_customer" else str(n))
 
     at_once([quote(sell(n)) for n in range(room + 2)])
     assert stripe.payments() == [10000] * room
@@ -95,7 +95,7 @@ def test_a_limit_of_0_sends_every_kind_of_refund_to_staff(stripe):
             refund(stripe.sell(1, id=f"d{n}")),
             refund(unshipped, "cancel"),
             refund(stripe.sell(1, id=f"e{n}", payment_ids=(f"ch_{n}", f"ch_{n}_again")), "double_charge"),
-            decide(refund(stripe.sell(1, id=f"r{n}"), "unwanted").id, "received", "sam"),
+            decide(refund(stripe.sell(1, id=f"r{n}"), "unwanted").id, "received", "clerk"),
         ]
         assert {(row.status, row.rule) for row in rows} == {("pending_approval", f"over_{name}_limit")}
         assert current(unshipped).status == "processing"
@@ -121,7 +121,7 @@ def test_an_extra_charge_is_refunded_once_and_to_that_charge(stripe):
 
 
 def test_the_order_is_checked_again_at_the_yes(stripe):
-    changes = [{"status": "cancelled"}, {"refunded": 100}, {"delivered_at": days_ago(31)}, {"customer_id": "bob"}]
+    changes = [{"status": "cancelled"}, {"refunded": 100}, {"delivered_at": days_ago(31)}, {"customer_id": "stranger"}]
     for n, fields in enumerate(changes):
         seen = quote(order := stripe.sell(id=str(n)))
         change(order, **fields)

@@ -74,7 +74,7 @@ def test_a_cancellation_whose_refund_fails_is_left_to_staff(stripe):
     row = refund(order, "cancel")
     assert (row.status, current(order).status, reconcile()) == ("failed", "cancelled", [])
     assert quote(order, "cancel") == Refusal("cancelled")
-    assert (decide(row.id, "paid", "sam").rule, stripe.payments()) == ("paid_by_staff", [])
+    assert (decide(row.id, "paid", "clerk").rule, stripe.payments()) == ("paid_by_staff", [])
 
 
 def test_a_paid_cancellation_is_recorded_whatever_the_order_says_later(stripe):
@@ -90,7 +90,7 @@ def test_an_old_reading_of_a_refund_cannot_pay_what_staff_have_since_paid(stripe
     old = refund(stripe.sell())
     stripe.charges["ch_2001"]["disputed"] = True
     assert settle(old).status == "failed"
-    decide(old.id, "paid", "sam")
+    decide(old.id, "paid", "clerk")
     stripe.charges["ch_2001"]["disputed"] = False
     stripe.expire_keys()
     assert (settle(old).status, stripe.payments()) == ("paid", [])
@@ -106,7 +106,7 @@ def test_another_provider_does_not_settle_a_refund(stripe, configure):
 def test_manual_payments_wait_for_staff(each_database, configure):
     configure(payments="manual")
     row = refund(place())
-    assert (row.status, decide(row.id, "paid", "sam").status) == ("awaiting_manual_payment", "paid")
+    assert (row.status, decide(row.id, "paid", "clerk").status) == ("awaiting_manual_payment", "paid")
 
 
 @pytest.mark.parametrize(
