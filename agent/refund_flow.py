@@ -10,7 +10,7 @@ from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.items import pick_items, set_apart_unwanted
+from rules.items import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
 from rules.message import Asked
 from rules.money import format_money
 from rules.orders import Order
@@ -71,17 +71,17 @@ def collect(turn: Turn, task: Task) -> Order | None:
 
 
 def _collect_items(turn: Turn, task: Task, order: Order) -> None:
-    if task.get("reason") in ("damaged", "wrong_item", "missing_item"):
+    if faulty := task.get("reason") in ("damaged", "wrong_item", "missing_item"):
         task["said"], unwanted = set_apart_unwanted(task["said"], order)
         if unwanted:
             turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=unwanted))
     current = task["quote"]["items"] if "quote" in task else {}
-    # An answer to "which item?" settles what the earlier words left unclear.
-    texts = [turn.folded, task["said"]] if turn.answering == "items" else [task["said"]]
-    choices = [pick_items(text, order, current, came_short=task.get("reason") == "missing_item") for text in texts]
+    came_short = task.get("reason") == "missing_item"
+    choices = [pick_in_answer(turn.folded, task["said"], order, came_short)] if turn.answering == "items" else []
+    choices.append(pick_items(task["said"], order, current, came_short))
     if items := next(filter(None, choices), None):
         task["items"] = items
-    elif {} in choices or (not current and references.SOME_ITEM.search(task["said"])):
+    elif {} in choices or (not current and may_mean_a_part(task["said"], order, faulty)):
         task["partial"] = True
         task.pop("items", None)
 
@@ -102,7 +102,8 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
             task.pop("quote", None)
             _ask(turn, "items", order)
             if turn.work.get("asked", {}).get("question") == "items":
-                turn.reply["buttons"] = [item.name for item in order.items if item.id in quote["items"]][:ITEM_BUTTONS]
+                names = [item.name for item in order.items if item.id in quote["items"]]
+                turn.reply["buttons"] = [*names[:ITEM_BUTTONS], render("buttons.whole_order")]
             return None
         return quote
     if quote.rule == "needs_reason":

@@ -11,7 +11,7 @@ from jinja2 import DictLoader, Environment, StrictUndefined, TemplateSyntaxError
 
 from rules.errors import InputError
 from rules.money import format_money
-from rules.orders import Order
+from rules.orders import Order, listed
 from rules.policy import policy
 from rules.settings import RULES_DIR, settings, shared
 from tools.ledger import Refund
@@ -81,7 +81,7 @@ def refund_status(refund: Refund) -> str:
 
 def contents(order: Order) -> str:
     names = [item.name if item.quantity == 1 else f"{item.quantity} × {item.name}" for item in order.items]
-    return ", ".join(names[:ITEMS_NAMED]) + (", …" if len(names) > ITEMS_NAMED else "")
+    return listed(names[:ITEMS_NAMED] + ["…"] * (len(names) > ITEMS_NAMED))
 
 
 def _day(day: date) -> str:

@@ -3,8 +3,9 @@
 import re
 
 from rules import products
+from rules.message import is_only
 from rules.orders import Item, Order
-from rules.patterns import intents, references, words
+from rules.patterns import intents, language, references, words
 from rules.text import affirms, words_of
 
 Counts = dict[str, int]  # item id -> quantity
@@ -15,17 +16,22 @@ _CLAUSE_END = re.compile(
     r"|(?:(?<=broken)|(?<=damaged)|(?<=cracked)|(?<=torn)) and | and (?=refund|return|i |id )"
 )
 _BARE_COUNT = re.compile(
-    r"\b(?:only|just|make it|make that|all) (\w+)|(?:^|\. )(\w+)$|(?<!the )\b(\w+) "
-    r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b"
+    r"\b(?:only|just|make it|make that|all|its|i said|i meant?|actually) (?=(\w+))|(?:^|\. )(\w+)$|\b(both)\b"
+    r"|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)[a-z]+s )?"
+    r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b)"
 )
 _ONLY_GOT = re.compile(
     r"\bonly (?:got |received |had |sent |found )(\w+)|\bonly (\w+) (?:\w+ )?(?:came|arrived|in the)"
+    r"|\b(?:ordered|paid for) .{,40}\b(?:got|received) (?:just )?(\w+)"
 )
 _SOME = re.compile(r"\b(?:few|some|several|most|many)\b")
-_NAMES_THE_ORDER = re.compile(r"\b(?:the|my|that) (?:\w+ ){1,2}order\b|\border with\b")
+_NAMES_THE_ORDER = re.compile(
+    r"(?<!from )(?<!off )(?<!of )(?<!in )(?<!on )\b(?:the|my|that) (?:\w+ ){1,2}order\b|\border with\b"
+)
 _FAULTS = [intents.REASONS[reason] for reason in ("damaged", "wrong_item", "missing_item")]
+_DAMAGE_FILLER = language.REQUEST_FILLER | words("arrived came got turned there were because totally completely badly")
 _EVERY = re.compile(r"\b(?:every|each) ")
-_COUNT_FILLER = words("of the my those these them x bag box tin pack pair bottle jar")
+_COUNT_FILLER = products.stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube")
 
 
 def pick_items(text: str, order: Order, current: Counts, came_short: bool = False) -> Counts | None:
@@ -41,7 +47,12 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         chosen = current | chosen
     if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
         chosen = everything
-    if left_out and not stances["in"]:
+    named = chosen | left_out or current or everything
+    if came_short and len(named) == 1 and (got := _first_number(_ONLY_GOT, text)):
+        return _less({id_: everything[id_] for id_ in named}, dict.fromkeys(named, got))
+    if not chosen and references.BOTH.search(text):  # of what we quoted, if that is two things
+        return next((two for two in (current, everything) if 2 in (len(two), sum(two.values()))), {})
+    if left_out and not stances["in"] and not (chosen and chosen.keys().isdisjoint(left_out)):
         if not (chosen or current or references.THE_REST.search(text)):
             # Nothing else was complained of. "4 of the glasses are fine" is about the other glasses,
             # and "the lamp works, I just don't want it" is still about the lamp.
@@ -49,14 +60,31 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         return _less(chosen or current or everything, left_out)
     if len(line := chosen or current or everything) == 1:
         [id_] = line
-        if came_short and (got := _first_number(_ONLY_GOT, text)):
-            return _less({id_: everything[id_]}, {id_: got})
-        complaint = ". ".join(clause for clause in _clauses(text) if not references.LEFT_OUT.search(clause))
-        if not _EVERY.search(text) and (count := _first_number(_BARE_COUNT, complaint)) and count <= everything[id_]:
+        if (count := _bare_count(text)) and count <= everything[id_]:
             return {id_: count}
         if everything[id_] > 2 and line[id_] == everything[id_] and _SOME.search(text):
             return {}
     return {} if any(count > everything[id_] for id_, count in chosen.items()) else chosen or None
+
+
+def may_mean_a_part(text: str, order: Order, faulty: bool) -> bool:
+    """For a text that picks no item. A fault is paid for at once, so it takes more to make it the whole order's."""
+    if references.SOME_ITEM.search(text):
+        return True
+    if len(order.items) == 1 or _NAMES_THE_ORDER.search(text):
+        return False
+    clauses = [clause for clause in _clauses(text) if _blames(clause)] or _clauses(text)
+    names_no_part = (is_only(clause, intents.REASONS["damaged"], _DAMAGE_FILLER, order.id) for clause in clauses)
+    of_the_whole = any(map(references.WHOLE_SUBJECT.search, clauses)) or any(names_no_part)
+    return products.hints_at(text, order.items) or (faulty and not of_the_whole)
+
+
+def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Counts | None:
+    """The answer to "which item?" settles what was unclear, and keeps the count of "3 cans were burst"."""
+    picked = pick_items(answer, order, {}, came_short)
+    if picked and len(picked) == 1 and not any(map(_number, words_of(answer))) and (count := _bare_count(said)):
+        return {item.id: count for item in order.items if item.id in picked and count <= item.quantity} or picked
+    return picked
 
 
 def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
@@ -72,6 +100,11 @@ def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
     ]
     rest = ". ".join(clause for clause in _clauses(text) if clause not in unwanted)
     return (rest, ". ".join(unwanted)) if unwanted else (text, "")
+
+
+def _bare_count(text: str) -> int | None:
+    complaint = ". ".join(clause for clause in _clauses(text) if not references.LEFT_OUT.search(clause))
+    return None if _EVERY.search(text) else _first_number(_BARE_COUNT, complaint)
 
 
 def _clauses(text: str) -> list[str]:

@@ -1,5 +1,6 @@
 """An order and its payments, as every back end reports them. Amounts are in minor units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -49,3 +50,8 @@ class Charge:
     amount: int
     refunded_elsewhere: int = 0  # by anything but this app
     disputed: bool = False
+
+
+def listed(names: Sequence[str]) -> str:
+    """Semicolons keep "Coat, navy" and "Coat, red" apart."""
+    return ("; " if any("," in name for name in names) else ", ").join(names)

@@ -13,15 +13,17 @@ from rules.text import fold, is_slip, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
 _SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
-_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last")
-_VAGUE = words("card set")  # "my card" is no gift card
+_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last on no my is all")
+# "My card" is no gift card, and "my dog" is no dog coat.
+_VAGUE = words("card set dog cat puppy kitten pet fish baby kid child men women")
+_MEASURE = re.compile(r"\b\d\S*(?: (?:fl )?(?:\w\w?|lbs|pcs?|inch|count|litres?|liters?|pack|piece)\b)?|\bsize \w+")
 # A word that only describes a product names it when it is used as a noun: "my espresso", "decaf still isn't here".
-_BEFORE_A_NOUN = words("the my of")
+_BEFORE_A_NOUN = words("the my of a no those these both one two three four five six 1 2 3 4 5 6 return refund")
 _AFTER_A_NOUN = words("thing one still is are was were has hasnt havent came arrived never")
 
 
 class Name(NamedTuple):
-    noun: str  # in "Light bulb, warm white" it is "bulb"
+    noun: str  # in "Light bulb 40 W, warm white" it is "bulb"
     stems: frozenset[str]
     literal: frozenset[str]  # singular, but with no synonyms folded together
 
@@ -49,6 +51,12 @@ def find(text: str, items: Sequence[Item]) -> list[Hit]:
     return [hit for hit in hits if not any(_beats(other, hit) for other in hits)]
 
 
+def hints_at(text: str, items: Sequence[Item]) -> bool:
+    """Whether it has any word of their names, if only one that `find` would pass over."""
+    said = set(stems_for(text, items)) - _VAGUE
+    return any(said & name_of(item.name).stems for item in items)
+
+
 def _beats(one: Hit, other: Hit) -> bool:
     """The desk lamp is not also the floor lamp, nor is the grinder also the grinder brush."""
     if other.evidence != one.evidence:
@@ -69,7 +77,8 @@ def name_of(name: str) -> Name:
     def telling(text: str) -> list[str]:
         return [stem(w) for w in words_of(text) if w not in _NOT_PRODUCTS and len(w) > 1 and not w[0].isdigit()]
 
-    title = [word for word in telling(re.split(r"[,(/]| - | for | with ", fold(name))[0]) if word != "set"]
+    before_options = re.split(r"[,(/|]| [-–—] | for | with ", fold(name))[0]
+    title = [word for word in telling(_MEASURE.sub("", before_options)) if word != "set"]
     noun = title[-1] if title and title[-1] not in _VAGUE else ""
     return Name(noun, frozenset(telling(fold(name))), frozenset(map(singular, words_of(fold(name)))))
 

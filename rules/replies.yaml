@@ -84,7 +84,7 @@ refusal.exchange: Our team handles exchanges and replacements.
 
 # Refunds: one entry for each status in the ledger
 status.pending_approval: >-
-  Your refund of {{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
+  Your {{ "cancellation and " if rule == "staff_must_cancel" }}refund of {{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
   You'll get their answer here.
 status.awaiting_return: >-
   Your return for {{ description }} from order {{ order_id }} is open. Send it back with the reference R{{ id }},
@@ -140,6 +140,7 @@ topic.cancel: Cancelling an order
 buttons.confirm: Yes, go ahead | No
 buttons.offer: Yes, please | No, thanks
 buttons.reason: It's damaged | Wrong item | An item is missing | I no longer want it
+buttons.whole_order: All of it
 buttons.order: Order {{ id }}
 
 # Tracking links for shipments that come without one, by carrier in lower case.

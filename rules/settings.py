@@ -88,6 +88,12 @@ class Settings(BaseSettings):
         return name
 
     @model_validator(mode="after")
+    def _only_the_demo_is_called_so(self) -> Self:
+        if not self.demo and "shop_name" not in self.model_fields_set:
+            self.shop_name = "Our Shop"
+        return self
+
+    @model_validator(mode="after")
     def _back_ends_are_complete(self) -> Self:
         if self.demo and (self.shop != "local" or self.payments in ("stripe", "shopify")):
             raise ValueError("a real SHOP or PAYMENTS back end needs DATABASE_URL, for the refund ledger")

@@ -18,7 +18,8 @@ _LAST_WORD = re.compile(r" but |[.?!] ")
 
 @rules.rule(WANTS_HUMAN.name)
 def wants_human(message: Message) -> bool | None:
-    return message.says(intents.HUMAN) or None
+    asks_for_action = message.last_route and message.says(intents.SOMEONE_TO_ACT)
+    return True if asks_for_action or message.says(intents.HUMAN) else None
 
 
 @rules.rule(ORDER.name)
@@ -60,6 +61,9 @@ def answer(message: Message) -> str | None:
 
 
 def _agrees(message: Message) -> bool:
+    if message.question == "person" and answers.FIRM_YES.match(message.folded):
+        # A ticket costs nothing, so the rest of the message need not be plain.
+        return not (message.is_question or message.order_ids or intents.REFUND_OF_IT.search(message.folded))
     # The last word counts, as in "slow, but ok yes" and "how many times? yes".
     last = _LAST_WORD.split(text := message.folded)[-1]
     if is_only(last, answers.FIRM_YES, words("ok okay fine")) and not answers.CONDITION.search(text):

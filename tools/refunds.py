@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection
 
-from rules.orders import Order
+from rules.orders import Order, listed
 from rules.policy import Action, Claim, Reason, Refusal, assess
 from rules.settings import settings
 from tools import ledger
@@ -52,7 +52,7 @@ def quote(order: Order, reason: Reason | None, items: Mapping[str, int]) -> Quot
         action=claim.action,
         reason=reason,
         items=dict(claim.items),
-        description=", ".join(item.name if item.quantity == 1 else f"{n} × {item.name}" for item, n in counted),
+        description=listed([item.name if item.quantity == 1 else f"{n} × {item.name}" for item, n in counted]),
         amount=claim.amount,
         currency=order.currency,
         hold=claim.hold or (None if claim.action == "return" else limit),

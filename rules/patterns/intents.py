@@ -15,13 +15,15 @@ HUMAN = any_of(
     f"put {_PERSON} on",
     "(?:want|need|like) to \\w+ (?:to|with|at) an? (?:actual|real|live) (?:employee|human|person)",
     "(?:^|i )(?:need|want) an? (?:real |live |actual )?(?:agent|human|person|rep|representative|manager)(?! who| that)",
-    "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |let me |please )(?:please |just )?"
+    "(?:^|(?:want|need|like) to |wanna |(?:can|could|may) i |rather |let me |please )(?:please |just )?"
     f"(?:talk|speak|chat) (?:to|with) {_PERSON}",
     f"(?:(?:connect|transfer|pass|put) me (?:through |over )?(?:to|with)|get me|give me) {_PERSON}",
     "(?:^|ok |just |please )(?:put me through|transfer me)|(?<!to )(?<!will )escalate (?:me|this|it)",
     f"(?:^|(?<=[.,!] ))(?:i (?:want|need) )?{_PERSON}(?: please| pls| now)?\\W*$",
     "(?:^|please |pls |can (?:you|someone) )(?:call|phone|ring) me(?: back| please| now| on| at|\\W*$)",
 )
+# Enough in the middle of a conversation.
+SOMEONE_TO_ACT = any_of(f"(?:can|could|have|get) {_PERSON} (?:please )?(?:chase|look|check|help|sort|contact|call)")
 _GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
 TRACKING = any_of(
     f"(?:wheres|where(?: the \\w+| tf)?(?: is| are)?|track|status of) my (?:\\w+ )?{_GOODS}",
@@ -114,7 +116,7 @@ REASONS = {
         "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted",
         "not (?:for me|my style)",
         "(?:hates?|regret|gone off|im over|cant stand) (?:it|them)|no (?:use|room|space) for",
-        "(?:ordered|bought) too many",
+        "(?:ordered|bought) too many|unopened|unused|never (?:even )?(?:opened|used|worn)|nothing(?:s| is)? wrong",
         "(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",
         "i (?:\\w+ )?(?:ordered|bought|picked|chose) the wrong|(?:ordered|bought) ~ by (?:mistake|accident)",
     ),
@@ -126,6 +128,7 @@ REASONS = {
     "missing_item": any_of(
         "(?:items?|parts?|pieces?|stuff|things?) ~ missing|missing (?:from|an?|items?|parts?)",
         "incomplete|short (?:an|one|by)",
+        "(?:ordered|paid for) \\d\\d? ~ (?:got|received) (?:only |just )?\\d\\d?(?! \\w+ ago)",
         "(?:wasnt|not|werent|isnt|arent) in(?:side)? the (?:box|package|parcel)|(?:box|package|parcel) was empty",
         "(?:fine|lovely|ok|great|good|here),? but ~ missing|only (?:got|received) (?:\\d\\d?|one|two|three|four|five)",
         "only (?:\\d\\d?|two|three|four|five) (?!(?:packages|parcels|boxes|orders))(?:\\w+ )?(?:came|arrived|in the)",

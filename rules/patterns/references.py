@@ -34,7 +34,8 @@ IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrie
 
 # Which of its items.
 EVERYTHING = any_of(
-    "(?<!not )(?:everything|all of it|both)|(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$"
+    "(?<!not )(?:everythings?|all of (?:it|them)|it all)",
+    "(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$",
 )
 # Part of an order, where no name that we know says which.
 SOME_ITEM = any_of(
@@ -43,15 +44,27 @@ SOME_ITEM = any_of(
     "delivery|stuff|thing|lot|item|one|refund|money|it)s?\\b)"
     "(?:[a-z]+ ){1,2}(?:(?:in|from) (?:order )?\\S+ )?(?:is|are|was|were|came|arrived|has|wont|doesnt)",
 )
+BOTH = any_of("(?<!not )both")
+# A complaint whose subject is the order itself, as against "the zip in order 1002".
+WHOLE_SUBJECT = any_of(
+    "(?<! in )(?<! from )(?<! of )(?<! on )(?<! order )(?<! my )(?<! the )(?<!-)(?:(?:my|the|this|that) )?"
+    "(?:order|package|parcel|box|delivery|stuff|\\S*\\d{3}\\S*|it|its|they|theyre|this|that|these)"
+)
 AS_WELL = any_of("too|also|as well|add|plus|^and")
 ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
-CORRECTION = any_of(ONLY.pattern, EVERYTHING.pattern, "instead|of them|make (?:it|that)|^(?:yes|yeah|\\d\\d?|one|two)")
+CORRECTION = any_of(
+    ONLY.pattern,
+    EVERYTHING.pattern,
+    "both|instead|of them|make (?:it|that)|^(?:yes|yeah|one|two)|(?:^|its |said )\\d\\d?",
+)
 LEFT_OUT = any_of(
     "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )"
     "(?:fine|ok|okay|good|great|perfect|lovely|nice|intact|alright|survived|stays?)",
     "keep|keeping|except|(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
     "(?:leave|drop|skip|remove|forget|scrap|scratch|exclude|ignore|lose)(?: out| off| about)? (?:the|my|those)",
-    "(?:take|knock|cross) ~ (?:off|out)",
+    "(?:take|knock|cross) ~ (?:off|out)(?! (?:of )?(?:my|the) order)",
+    "still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",
+    "(?<!not )(?<!dont )(?<!doesnt )(?<!id )(?<!would )loves?",
     "(?<!not )(?<!dont )(?<!doesnt )(?<!wont )(?:\\w+s|they|it|do|still) work|(?<!not )works",
     "(?:not|isnt|arent|wasnt|werent) (?:\\w+ )?(?:broken|damaged|cracked|faulty|the problem)|nothing(?:s| is)? wrong",
     "(?:never|didnt|not) (?:said|say|mean|ask|asked|mention)",
@@ -63,22 +76,14 @@ PRESENT = any_of(
     "only (?:had|got|received|contained|has|sent|came with|the)",
     "(?<!not )(?<!never )(?:got|received|came|arrived|here|there)",
 )
-ABSENT = any_of("no|not|never|none|without|(?:was|were|is|are|did)nt|missing|short|forgot|left out|wheres?")
+ABSENT = any_of(
+    "no(?! (?:the|my|i|its|just|only)\\b)|not|never|none|without",
+    "(?:was|were|is|are|did)nt|missing|short|forgot|left out|wheres?",
+)
 THE_REST = any_of(
     "except|keep|keeping|the rest|else|other (?:items?|stuff|things?)|not the|without|minus|refund \\S*\\d+"
 )
 LIKEWISE = re.compile(r"\b(?:too|as well)\W*$|^(?:oh )?(?:and|add|plus|also) (?:the|my|those|\d)")
 ASIDE = re.compile(r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+")
-COUNTS = {
-    "a": 1,
-    "one": 1,
-    "single": 1,
-    "couple": 2,
-    "two": 2,
-    "three": 3,
-    "four": 4,
-    "five": 5,
-    "six": 6,
-    "seven": 7,
-    "eight": 8,
-}
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+COUNTS = {word: count for count, word in enumerate(_NUMBERS.split(), 1)} | {"a": 1, "single": 1, "couple": 2, "both": 2}

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.items import pick_items
+from rules.items import may_mean_a_part, pick_in_answer, pick_items
 from rules.text import plain
 from tests.rules.test_message import LAMP as ORDER
 from tests.rules.test_message import order
@@ -114,3 +114,64 @@ def test_products_that_share_words(text, picked):
 
 def test_a_short_count():
     assert pick_items("i ordered 6 tea glasses and only got 4", TEA, {}, came_short=True) == {"Tea Glass": 2}
+
+
+PETS = order(
+    "PP-4011",
+    *[("Flexi Retractable Leash 16 ft, Black", 1), ("Quilted Dog Coat, Red", 1), ("Timothy Hay 90 oz", 2)],
+    *[("Salmon Wet Cat Food, 3 oz Can", 12), ("Turkey Wet Cat Food, 3 oz Can", 12), ("Nylabone Power Chew", 3)],
+)
+LEASH, COAT, HAY, SALMON, TURKEY, CHEW = (item.id for item in PETS.items)
+
+
+@pytest.mark.parametrize(
+    ("text", "current", "picked"),
+    [
+        ("Leash handle is cracked", {}, {LEASH: 1}),
+        ("my dog snapped the leash", {}, {LEASH: 1}),
+        ("one bag of hay was mouldy", {}, {HAY: 1}),
+        ("he won't eat the hay, so I'd like to return both bags", {}, {HAY: 2}),
+        ("2 salmon tins and the coat were damaged", {}, {SALMON: 2, COAT: 1}),
+        ("can I return the turkey ones? she loves the salmon", {}, {TURKEY: 12}),
+        ("take the coat off my order, still want the leash", {}, {COAT: 1}),
+        ("return the coat from my other order", {}, {COAT: 1}),
+        ("yes to both", {LEASH: 1, COAT: 1}, {LEASH: 1, COAT: 1}),
+        ("both are broken", {}, {}),
+        ("actually just counted again its 5", {SALMON: 4}, {SALMON: 5}),
+    ],
+)
+def test_names_as_catalogues_write_them(text, current, picked):
+    assert pick_items(plain(text), PETS, current) == picked
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [
+        ("ordered 3 nylabones got 1", {CHEW: 2}),
+        ("hay came but no leash in the box", {LEASH: 1}),
+        ("no the coat is fine. 2 nylabones are missing", {CHEW: 2}),
+    ],
+)
+def test_what_came_is_not_refunded_as_missing(text, picked):
+    assert pick_items(plain(text), PETS, {}, came_short=True) == picked
+
+
+def test_naming_the_item_keeps_the_count_given_before():
+    assert pick_in_answer("turkey", "3 cans were burst. turkey", PETS, came_short=False) == {TURKEY: 3}
+    assert pick_in_answer("2 turkey", "3 cans were burst. 2 turkey", PETS, came_short=False) == {TURKEY: 2}
+
+
+@pytest.mark.parametrize(
+    ("text", "partial"),
+    [
+        ("zip broken, refund it", True),
+        ("buckle in order PP-4011 snapped", True),
+        ("quilted lining came torn", True),
+        ("PP-4011 came broken", False),
+        ("my order arrived smashed to bits", False),
+        ("refund PP-4011. damaged", False),
+        ("I want a refund. It's damaged", False),
+    ],
+)
+def test_a_fault_is_the_whole_orders_only_if_the_text_says_so(text, partial):
+    assert may_mean_a_part(plain(text), PETS, faulty=True) is partial

@@ -22,3 +22,10 @@ def test_a_bad_setting_is_named_and_no_secret_is_shown(monkeypatch, tmp_path, en
     with pytest.raises(InputError, match=message) as raised:
         settings._build()
     assert "hunter2" not in str(raised.value)
+
+
+def test_a_shops_own_customers_never_hear_the_demos_name(configure):
+    configure(database_url="sqlite:///shop.db")
+    assert "Demo" not in settings().shop_name
+    configure(shop_name="Acme")
+    assert settings().shop_name == "Acme"
