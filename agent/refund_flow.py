@@ -120,6 +120,8 @@ def confirm(turn: Turn, task: Task, quote: Quote) -> None:
     turn.say(f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"]))
     if quote["hold"]:
         turn.add("refund.quote.held")
+    if len(turn.memory.get("tasks", [])) > 1 or any(r["route"] == "refunds" for r in turn.work["requests"]):
+        turn.add("refund.quote.more")
     turn.add("refund.confirm_again" if repeats else "refund.confirm")
     turn.missed |= repeats
     if repeats and turn.stuck:

@@ -69,10 +69,14 @@ class Message:
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
         expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 6)
+        if self.ids or self.is_an_item_button:
+            return None
+        found = mentions.unknown_id(self.folded, expected, self.orders if len(self.words) <= TERSE else ())
+        # "256GB" is no order number to someone who bought one.
         return (
             None
-            if self.ids
-            else mentions.unknown_id(self.folded, expected, self.orders if len(self.words) <= TERSE else ())
+            if found and any(re.search(rf"\b{re.escape(found)}\b", name.upper()) for name in self._names)
+            else found
         )
 
     @cached_property
@@ -99,8 +103,21 @@ class Message:
 
     @cached_property
     def reason(self) -> str | None:
-        claimed = intents.NO_CLAIM.sub("", self.folded)
-        return next((reason for reason, pattern in intents.REASONS.items() if affirms(claimed, pattern)), None)
+        reasons = () if self.is_an_item_button else intents.REASONS.items()
+        return next((reason for reason, pattern in reasons if affirms(self.claimed, pattern)), None)
+
+    @cached_property
+    def claimed(self) -> str:
+        """The text without what only sounds like a complaint."""
+        return products.without_loaded_names(intents.NO_CLAIM.sub("", self.folded), self._names)
+
+    @cached_property
+    def is_an_item_button(self) -> bool:
+        return self.question == "items" and self.folded in map(plain, self._names)
+
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(item.name for order in self.orders for item in order.items)
 
     @cached_property
     def is_question(self) -> bool:

@@ -57,6 +57,7 @@ refund.quote.extra_charge: >-
   You're right, order {{ order_id }} was charged twice. I can {{ "request a refund of" if hold else "refund" }}
   the extra {{ amount | money(currency) }}.
 refund.quote.held: Our team has to review it first.
+refund.quote.more: I'll come to the rest next.
 refund.confirm: Shall I go ahead?
 refund.confirm_again: Shall I go ahead? Please answer yes or no.
 refund.reminder: "Back to your request:"

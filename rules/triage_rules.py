@@ -37,8 +37,9 @@ def reason(message: Message) -> str | None:
         return "status"
     if message.question == "reason" and "missing" in message.words:
         return "missing_item"
-    # A model would find a reason even in "the second one", or in a what-if.
-    says_none = intents.NO_CLAIM.search(message.folded) or message.only_names_orders(language.REQUEST_FILLER)
+    # A model would find a reason even in "the second one", a what-if, "the ripped jeans" or "no exchange".
+    misleads = message.claimed != message.folded or intents.REASONS["exchange"].search(message.folded)
+    says_none = misleads or message.is_an_item_button or message.only_names_orders(language.REQUEST_FILLER)
     return "unspecified" if says_none else None
 
 
@@ -87,8 +88,9 @@ def _declines(message: Message) -> bool:
     if message.question in _YES_OR_NO:
         if message.words == ["cancel"]:
             return not message.asked.get("echo", "").startswith("cancel")
-        first_clause = _CLAUSE_END.split(text)[0]
-        refuses = answers.WITHDRAWS.search(text) or is_only(first_clause, answers.NO, answers.NO_FILLER)
+        first, *rest = _CLAUSE_END.split(text)
+        ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))
+        refuses = answers.WITHDRAWS.search(text) or any(ends)
         return is_only(text, answers.NO, answers.NO_FILLER) or bool(refuses and not _says_more(message))
     if message.question and answers.WITHDRAWS.search(text) and not message.order_ids:
         return not _says_more(message) or "keep" in message.words
@@ -119,6 +121,8 @@ def asks_for_a_person(message: Message) -> str | None:
 
 @rules.rule(INTENT.name)
 def answers_our_question(message: Message) -> str | None:
+    if message.is_an_item_button:
+        return "refunds"
     if message.question == "contact" and language.CONTACT.search(message.text):
         return "handoff"
     if not (said := message.is_short and answer(message)):
@@ -201,7 +205,7 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
         return route
     if collecting and not message.is_question:
         corrects = refers_on or message.reason or references.CORRECTION.search(message.folded)
-        describes = message.question == "order" and len(message.words) < 7
+        describes = message.question in ("order", "items") and len(message.words) < 7
         return route if corrects or describes or message.question == "reason" else None
     return None
 

@@ -49,6 +49,8 @@ def refunds(turn: Turn) -> None:
 def _task_for(turn: Turn, tasks: list[Task]) -> Task:
     """The task in hand; or a new one, if the message names another order."""
     named = turn.request["order_ids"]
+    if len(named) == 1 and not turn.work.get("asked"):
+        tasks.sort(key=lambda task: task.get("order_id") not in named)  # one that was waiting its turn
     current = tasks[0] if tasks else None
     if current and "order_id" in current and not (named and current["order_id"] in named):
         if named and (turn.work.get("asked") or references.AS_WELL.search(turn.folded)):

@@ -62,7 +62,7 @@ PRODUCT_QUESTION = any_of(
 )
 REFUND_OF_IT = any_of(
     "refund(?:ed|s|ing)?|(?:money|cash) back|(?:want|give me|need) my (?:\\w+ )?(?:money|cash)|pay me|reimburse",
-    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|going|goes) ~ back",
+    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|go|going|goes|coming) ~ back",
     "(?:scrap|kill|bin|ditch|axe|call off)",
 )
 ANY_NEWS = any_of(
@@ -94,7 +94,7 @@ REASONS = {
     ),
     "exchange": any_of(
         "exchange|swap|replacement|replace|(?:send|get|want|have) (?:me )?(?:a new|another) one",
-        "a (?:bigger|smaller|larger)",
+        "a (?:bigger|smaller|larger)|send (?:me )?an? (?!refund)\\w+ instead",
     ),
     "not_received": any_of(
         "never (?:came|arrived|got|received|showed|turned up|delivered)|nothing (?:came|arrived)|stolen",
@@ -107,13 +107,16 @@ REASONS = {
         "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
         "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart",
         "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)|expired|out of date|past (?:its|their|the) (?:use|sell|best)",
-        "stopped working",
+        "stopped working|swollen|scuffed|laddered|corrupt(?:ed)?|rust(?:y|ed)|frayed|burst|jammed",
         "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
+        "(?:doesnt|wont) (?:charge|hold a charge)(?! me| my| for| us| extra)",
     ),
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*",
         "(?:dont|do not) (?:want|need|like) (?:it|them|the(?! (?:\\w+ )?refund))",
-        "(?:doesnt|dont|does not|do not) (?:fit|suit)|too (?:big|small|large|tight|loose)|unwanted",
+        "(?:doesnt|dont|does not|do not) (?:fit|suit)",
+        "too (?:big|small|large|tight|loose|short|baggy|narrow|wide)|(?:is|are) (?:just )?too long",
+        "not keen|only need|unwanted",
         "not (?:for me|my style)",
         "(?:hates?|regret|gone off|im over|cant stand) (?:it|them)|no (?:use|room|space) for",
         "(?:ordered|bought) too many|unopened|unused|never (?:even )?(?:opened|used|worn)|nothing(?:s| is)? wrong",

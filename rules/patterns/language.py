@@ -56,7 +56,7 @@ SMALL_TALK = {
     "thanks": any_of("thanks?|thank (?:you|u)|thx|ta|cheers|appreciated?"),
     "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing (?:else|for now)"),
     "greeting": any_of(
-        "hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|help",
+        "hi+|hello+|hey+|hiya|good (?:morning|afternoon|evening)|happy (?:new year|holidays)|help",
         "what (?:can|do) you (?:do|help (?:me )?with)|how are you|hows (?:it|your day) going|yo",
     ),
 }

@@ -25,8 +25,8 @@ SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch
 POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
 NEWEST = any_of("(?:last|latest|newest|recent) (?:one|order|purchase)|(?:latest|newest|most recent)\\W*$")
 OLDEST = any_of("(?:oldest|earliest) (?:one|order)|my first order|oldest\\W*$")
-CHEAPEST = any_of("the (?:cheap|cheaper|cheapest|small|smaller) one")
-DEAREST = any_of("the (?:expensive|pricey|pricier|dear|big|bigger) one")
+CHEAPEST = any_of("the (?:cheap|cheaper|cheapest) one")
+DEAREST = any_of("the (?:expensive|pricey|pricier|dear) one")
 OWNED = re.compile(r"(?=((?:^|\b(?:my|the|that|those|these|ordered|bought) )\w+(?: \w+)?))")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
 EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
@@ -59,11 +59,11 @@ CORRECTION = any_of(
 )
 LEFT_OUT = any_of(
     "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )"
-    "(?:fine|ok|okay|good|great|perfect|lovely|nice|intact|alright|survived|stays?)",
+    "(?:fine|ok|okay|good|great|perfect|lovely|nice|intact|alright|survived|stays?|fits(?! badly))",
     "keep|keeping|except|(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
     "(?:leave|drop|skip|remove|forget|scrap|scratch|exclude|ignore|lose)(?: out| off| about)? (?:the|my|those)",
     "(?:take|knock|cross) ~ (?:off|out)(?! (?:of )?(?:my|the) order)",
-    "still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",
+    "only need(?= the)(?!.* refund)|still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",
     "(?<!not )(?<!dont )(?<!doesnt )(?<!id )(?<!would )loves?",
     "(?<!not )(?<!dont )(?<!doesnt )(?<!wont )(?:\\w+s|they|it|do|still) work|(?<!not )works",
     "(?:not|isnt|arent|wasnt|werent) (?:\\w+ )?(?:broken|damaged|cracked|faulty|the problem)|nothing(?:s| is)? wrong",
@@ -81,7 +81,8 @@ ABSENT = any_of(
     "(?:was|were|is|are|did)nt|missing|short|forgot|left out|wheres?",
 )
 THE_REST = any_of(
-    "except|keep|keeping|the rest|else|other (?:items?|stuff|things?)|not the|without|minus|refund \\S*\\d+"
+    "except|apart from|(?:all|everything) but|the rest|else|other (?:items?|stuff|things?|than)|not the|without|minus",
+    "(?:keep|keeping)(?!.* other)|refund \\S*\\d+",
 )
 LIKEWISE = re.compile(r"\b(?:too|as well)\W*$|^(?:oh )?(?:and|add|plus|also) (?:the|my|those|\d)")
 ASIDE = re.compile(r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+")

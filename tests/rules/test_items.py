@@ -1,6 +1,6 @@
 import pytest
 
-from rules.items import may_mean_a_part, pick_in_answer, pick_items
+from rules.items import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
 from rules.text import plain
 from tests.rules.test_message import LAMP as ORDER
 from tests.rules.test_message import order
@@ -156,6 +156,10 @@ def test_what_came_is_not_refunded_as_missing(text, picked):
     assert pick_items(plain(text), PETS, {}, came_short=True) == picked
 
 
+def test_a_correction_is_not_read_as_what_is_missing():
+    assert pick_items("no not the coat, the leash", PETS, {COAT: 1}, came_short=True) == {LEASH: 1}
+
+
 def test_naming_the_item_keeps_the_count_given_before():
     assert pick_in_answer("turkey", "3 cans were burst. turkey", PETS, came_short=False) == {TURKEY: 3}
     assert pick_in_answer("2 turkey", "3 cans were burst. 2 turkey", PETS, came_short=False) == {TURKEY: 2}
@@ -175,3 +179,55 @@ def test_naming_the_item_keeps_the_count_given_before():
 )
 def test_a_fault_is_the_whole_orders_only_if_the_text_says_so(text, partial):
     assert may_mean_a_part(plain(text), PETS, faulty=True) is partial
+
+
+CLOTHES = order(
+    "HW48010",
+    *[(f"Wrap Dress - {colour} / Size {size}", 1) for colour in ("Black", "Red") for size in (10, 12)],
+    *[("Slim Jeans - W32 L32", 1), ("Slim Jeans - W34 L32", 1), ("Jumper, Small", 1), ("Jumper, Medium", 1)],
+    *[("Chelsea Boots - UK 5", 1), ("Chelsea Boots - UK 5.5", 1), ("Skirt - Size 12", 1), ("Ankle Socks 5 Pack", 3)],
+    *[("HDMI 2.1 Cable, 6 Feet", 3), ("HDMI 2.1 Cable, 10 Feet", 2)],
+)
+BLACK_10, BLACK_12, RED_10, RED_12, W32, W34, SMALL, MEDIUM, UK_5, UK_5_5, SKIRT, SOCKS, SHORT, LONG = (
+    item.id for item in CLOTHES.items
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [
+        ("return the red dress in size 12", {RED_12: 1}),
+        ("return the red 12 and the black 10", {RED_12: 1, BLACK_10: 1}),
+        (
+            "keeping the red dress in a 12, the other three dresses are coming back",
+            dict.fromkeys([BLACK_10, BLACK_12, RED_10], 1),
+        ),
+        ("send back the 32 waist jeans", {W32: 1}),
+        ("return the jeans", {}),
+        ("return both pairs of jeans", {W32: 1, W34: 1}),
+        ("the jumper is too small", {}),
+        ("got the jumper in S and M, the M is going back", {MEDIUM: 1}),
+        ("the small jumper is fine, return the other one", {MEDIUM: 1}),
+        ("return the 5.5 boots", {UK_5_5: 1}),
+        ("return the size 5 boots", {UK_5: 1}),
+        ("return 2 of the 6 foot cable and 1 of the 10 foot", {SHORT: 2, LONG: 1}),
+        ("bought 3 packs of socks but only need 2", {SOCKS: 1}),
+    ],
+)
+def test_variants_of_one_product(text, picked):
+    assert pick_items(plain(text), CLOTHES, {}) == picked
+
+
+def test_a_size_alone_answers_which_item():
+    assert pick_in_answer("the 5.5", "return the boots. the 5.5", CLOTHES, came_short=False) == {UK_5_5: 1}
+
+
+@pytest.mark.parametrize("item", [*CLOTHES.items, *PETS.items, *TEA.items], ids=lambda item: item.name)
+def test_an_items_button_picks_that_item_alone(item):
+    owner = next(one for one in (CLOTHES, PETS, TEA) if item in one.items)
+    assert pick_in_answer(plain(item.name), f"one is broken. {plain(item.name)}", owner, False) == {item.id: 1}
+
+
+def test_only_the_faulty_item_is_paid_for_at_once():
+    text = plain("The small jumper arrived with a stain and the skirt is just too long")
+    assert set_apart_unwanted(text, CLOTHES) == ("the small jumper arrived with a stain", "the skirt is just too long")

@@ -138,3 +138,20 @@ def test_no_text_breaks_the_rules(text):
             Engine([rules]).decide(part, QUESTIONS)
     assert not [step for step in steps if "error" in step]
     assert set(pick_items(fold(text), LAMP, {}) or ()) <= {item.id for item in LAMP.items}
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("I want to return the ripped jeans", None),
+        ("the jeans came ripped at the seam", "damaged"),
+        ("my replacement filters arrived broken", "damaged"),
+    ],
+)
+def test_a_products_own_name_is_no_complaint(text, reason):
+    assert Message(text, [order("1", ("Ripped Skinny Jeans", 1), ("Replacement Filter", 2))]).reason == reason
+
+
+def test_a_model_number_is_no_order_number():
+    orders = [order("VG-48121", ("Memory Card 256GB", 1))]
+    assert Message("no only the 256GB", orders, last_route="refunds").unknown_id is None

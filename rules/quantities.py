@@ -1,0 +1,58 @@
+"""How many of an item a text means. Texts are folded."""
+
+import re
+
+from rules import products, sizes
+from rules.patterns import any_of, references
+from rules.products import Hit
+from rules.text import words_of
+
+SOME = any_of("few|some|several|most|many")
+EVERY = any_of("every|each")
+# Each of these has the number in one of its groups.
+CLAIMED = re.compile(
+    r"\b(?:only|just|make it|make that|all|its|i said|i meant?|actually|return|refund|cancel) (?=(\w+))(?!a\b)"
+    r"|(?:^|\. )(\w+)$|\b(both)\b|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)[a-z]+s )?"
+    r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b)"
+)
+RECEIVED = re.compile(
+    r"\bonly (?:got|received|had|sent|found) (\w+)|\bonly (\w+) (?:\w+ ){0,2}(?:came|arrived|in the|\w+ed up)"
+    r"|\b(?:ordered|paid for) .{,40}\b(?:got|received) (?:just )?(\w+)"
+)
+KEPT = re.compile(r"\b(?:only (?:need|needed|wanted|meant to (?:order|buy))|keep|keeping) (\w+)")
+_BETWEEN = products.stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube size")
+
+
+def first(pattern: re.Pattern[str], text: str) -> int | None:
+    found = (word for match in pattern.finditer(text) for word in match.groups() if word and word != "a")
+    return next(filter(None, map(number, found)), None)
+
+
+def number(word: str) -> int | None:
+    digits = word.removesuffix("x")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 3 else references.COUNTS.get(word)
+
+
+def before_name(clause: str, hit: Hit, rivals: list[Hit]) -> int | None:
+    """As in "two of the 3 bulbs"; or 1 for "the bulb" and "the green one"."""
+    if EVERY.search(clause):
+        return None
+    item, name = hit.item, products.name_of(hit.item.name)
+    clause = sizes.marked(clause, hit.sizes, item.quantity)
+    said = products.stems_for(clause, [item])
+    # Of "two black shirts and one white shirt", only the colour marks each one's place.
+    own = name.stems.difference(*(products.name_of(other.item.name).stems for other in rivals if other != hit))
+    place = min((said.index(word) for word in (own | {sizes.MARK}) & set(said) or name.stems & set(said)), default=0)
+    count = None
+    for word in reversed(said[:place]):
+        found = (item.quantity + 1) // 2 if word == "half" else number(word)
+        if not (found or word in _BETWEEN or word in name.stems):
+            break
+        count = count if word == "a" and count else found or count
+    alone = name.noun in said or len(said) == 1 or words_of(clause)[place + 1 : place + 2] == ["one"]
+    return count or (1 if alone and not is_plural(clause, hit) and not SOME.search(clause) else None)
+
+
+def is_plural(clause: str, hit: Hit) -> bool:
+    stems = products.name_of(hit.item.name).stems
+    return any(word != products.singular(word) and products.stem(word) in stems for word in words_of(clause))
