@@ -53,7 +53,8 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
 def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Counts:
     """What is meant by a text that names only what is fine, or what came."""
     named = [item for item in order.items if item.id in left_out]
-    same_kind = [*named, *(variant for item in named for variant in products.variants(item, order.items))]
+    kinds = {products.name_of(item.name).kind for item in named}
+    same_kind = [item for item in order.items if products.name_of(item.name).kind in kinds]
     others = next(filter(None, (_less(_all_of(items), left_out) for items in (named, same_kind))), {})
     if others and not references.THE_REST.search(text):
         # "4 of the glasses are fine" is about the other glasses, and "the red one fits" about the blue.

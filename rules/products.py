@@ -1,6 +1,7 @@
 """Which of some products a text names. Texts are folded."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -32,6 +33,11 @@ class Name(NamedTuple):
     literal: frozenset[str]  # as written, but singular
     sizes: frozenset[str]
 
+    @property
+    def kind(self) -> str | frozenset[str]:
+        """Equal for the variants of one product."""
+        return self.noun or self.stems
+
 
 class Hit(NamedTuple):
     item: Item
@@ -52,11 +58,13 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
     """Within `one_order`, a size alone can name an item: "send the 14 back"."""
     said = stems_for(text, items)
     present, pairs = set(said), list(pairwise(said))
+    telling_sizes = _telling_sizes(tuple(item.name for item in items))
     hits = []
     for item in items:
         name = name_of(item.name)
         shared = name.stems & present
-        size = _telling_sizes(item, items) & sizes_in(text, item.quantity) if shared or one_order else frozenset()
+        own = telling_sizes[item.name] if shared or one_order else frozenset()
+        size = own and own & sizes_in(text, item.quantity)
         if not (shared or size):
             continue
         telling = shared - _VAGUE
@@ -66,22 +74,23 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
         if name.noun in shared or len(shared) > 1 or size or as_noun or len(said) == 1:
             literal = {f"={word}" for word in name.literal & set(map(singular, words_of(text))) if stem(word) in shared}
             hits.append(Hit(item, shared | literal, size))
-    return [hit for hit in hits if not any(_beats(other, hit) for other in hits)]
+    rivals = {(hit.evidence, hit.by_noun) for hit in hits}
+    beaten = {one for one in rivals for other in rivals if _beats(*other, *one)}
+    return [hit for hit in hits if (hit.evidence, hit.by_noun) not in beaten]
 
 
-def _telling_sizes(item: Item, items: Sequence[Item]) -> frozenset[str]:
-    """Those that set it apart from its variants. With no variant, only such as "65w" mean anything."""
-    own = name_of(item.name).sizes
-    if others := [name_of(other.name).sizes for other in variants(item, items)] if own else []:
-        return own - own.intersection(*others)
-    return frozenset(size for size in own if len(size) > 2 and size.isalnum() and not size.isdigit())
-
-
-def variants(item: Item, items: Sequence[Item]) -> list[Item]:
-    """The other items of its kind."""
-    own = name_of(item.name)
-    alike = ((other, name_of(other.name)) for other in items if other != item)
-    return [other for other, name in alike if name.stems == own.stems or name.noun == own.noun != ""]
+@lru_cache(maxsize=256)
+def _telling_sizes(names: tuple[str, ...]) -> dict[str, frozenset[str]]:
+    """Those that set each name apart from its variants. With no variant, only such as "65w" mean anything."""
+    kinds = defaultdict(list)
+    for name in set(names):
+        kinds[name_of(name).kind].append(name)
+    telling: dict[str, frozenset[str]] = {}
+    for alike in kinds.values():
+        common = frozenset.intersection(*(name_of(name).sizes for name in alike))
+        models = {size for size in common if len(alike) == 1 and len(size) > 2 and size.islower()}
+        telling |= {name: name_of(name).sizes - common | models for name in alike}
+    return telling
 
 
 def hints_at(text: str, items: Sequence[Item]) -> bool:
@@ -90,11 +99,9 @@ def hints_at(text: str, items: Sequence[Item]) -> bool:
     return any(said & name_of(item.name).stems for item in items)
 
 
-def _beats(one: Hit, other: Hit) -> bool:
+def _beats(evidence: frozenset[str], by_noun: bool, other_evidence: frozenset[str], other_by_noun: bool) -> bool:
     """The desk lamp is not also the floor lamp, nor is the grinder also the grinder brush."""
-    if other.evidence != one.evidence:
-        return other.evidence < one.evidence
-    return one.by_noun and not other.by_noun
+    return other_evidence < evidence or (other_evidence == evidence and by_noun and not other_by_noun)
 
 
 def without_loaded_names(text: str, names: tuple[str, ...]) -> str:
