@@ -14,10 +14,10 @@ from rules.engine.head import save_arrays
 from rules.engine.training import Example, Progress
 
 RANK = 16
-EPOCHS = 5
+EPOCHS = 4
 BATCH = 32
-RATE = 2e-3
-ANCHOR = 5.0  # the weight of staying near the plain encoder
+RATE = 3e-3
+ANCHOR = 3.0  # the weight of staying near the plain encoder
 
 
 def tune(examples: Sequence[Example], encoder: Encoder, source: str, out: Path, progress: Progress) -> None:
