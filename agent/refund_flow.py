@@ -15,7 +15,7 @@ from rules.message import Asked
 from rules.money import format_money
 from rules.orders import Order
 from rules.patterns import answers, references
-from rules.policy import Refusal, policy
+from rules.policy import FAULTS, Refusal, policy
 from tools import refunds
 from tools.ledger import Refund
 from tools.refunds import Quote, QuoteChanged
@@ -71,7 +71,7 @@ def collect(turn: Turn, task: Task) -> Order | None:
 
 
 def _collect_items(turn: Turn, task: Task, order: Order) -> None:
-    if faulty := task.get("reason") in ("damaged", "wrong_item", "missing_item"):
+    if faulty := task.get("reason") in FAULTS:
         task["said"], unwanted = set_apart_unwanted(task["said"], order)
         if unwanted:
             turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=unwanted))

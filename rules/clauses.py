@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rules import products, quantities
 from rules.orders import Item, Order
 from rules.patterns import any_of, intents, references
+from rules.policy import FAULTS
 from rules.products import Hit
 from rules.sizes import sizes_in
 from rules.text import affirms, fold
@@ -14,13 +15,15 @@ from rules.text import affirms, fold
 Counts = dict[str, int]  # item id -> quantity
 
 _CLAUSE_END = re.compile(
-    r"[.,;!?] | but | though | so | (?=except|not the|without|keep|ill keep|its (?:just|only))| (?=no \w)"
+    r"[.,;!?] | [^\w\s&/+-]+ | but | though | so | (?=except|not the|not \w+$|without|its (?:just|only)|no \w)"
+    r"|(?<! im)(?<! i)(?<! ill) (?=(?:im |i |ill )?keep\w* \w)"
     r"|(?<!refund)(?<!want)(?<!need) (?=(?:just|only) (?!too)\w)|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
     r"|(?:(?<=broken)|(?<=damaged)|(?<=cracked)|(?<=torn)) and | and (?=refund|return|i |id )"
 )
 _NEXT_SUBJECT = re.compile(r" and (?=(?:the|my) (?:\w+ ){1,3}(?:is|are|was|were|has|have|doesnt|dont)\b)")
 _EXCEPT = re.compile(r"(?<=everything )but|(?<=all )but|apart from|other than")
-_FAULTS = [intents.REASONS[reason] for reason in ("damaged", "wrong_item", "missing_item")]
+_FAULTS = [intents.REASONS[reason] for reason in FAULTS]
+_JUDGES = any_of("is|are|was|were|looks?|seems?|isnt|arent")
 _ALL_OF_A_KIND = any_of("both|all|neither|none|ones")
 
 
@@ -29,6 +32,8 @@ class Mention(NamedTuple):
     counts: Counts
     unclear: int  # it is so many of these, and the words do not say which
     by_noun: bool
+    doubtful: bool  # the clause can be read in two ways
+    clause: str
 
 
 def clauses(text: str) -> list[str]:
@@ -47,7 +52,7 @@ def blames(text: str) -> bool:
 def stances_in(text: str, order: Order, came_short: bool, earlier: str) -> dict[str, Counts] | None:
     """The items put in, left out or merely mentioned. None if one that matters could be either of two."""
     topics = {
-        _noun(hit.item)
+        _kind(hit.item)
         for part in clauses(f"{earlier}. {text}")
         for hit in products.find(part, order.items)
         if hit.by_noun
@@ -61,27 +66,37 @@ def stances_in(text: str, order: Order, came_short: bool, earlier: str) -> dict[
     # In "the light is bent, the lamp", a mere part of one name must not outweigh another's noun.
     rivals = [m for m in grouped["mentioned"] if m.by_noun and not m.counts.keys() & _ids(grouped["in"])]
     outweighed = grouped["in"] and rivals and not any(mention.by_noun for mention in grouped["in"])
-    if outweighed or any(mention.unclear for mention in next(filter(None, grouped.values()), [])):
+    decisive = next(filter(None, grouped.values()), [])
+    # "The yellow one is bust. The red one is grand": we know neither word, and they may be opposites.
+    judged = {m.clause for m in decisive if m.stance == "mentioned" and _JUDGES.search(m.clause)}
+    unknown = judged and len({m.clause for m in decisive}) > 1 and len(_ids(decisive)) > 1
+    if outweighed or unknown or any(m.unclear for m in decisive) or any(m.doubtful for m in found):
         return None
     return {
         name: {id_: n for m in group if not m.unclear for id_, n in m.counts.items()} for name, group in grouped.items()
     }
 
 
-def _mentions(clause: str, order: Order, came_short: bool, topics: set[str]) -> Iterator[Mention]:
+def _mentions(clause: str, order: Order, came_short: bool, topics: set[tuple[str, ...]]) -> Iterator[Mention]:
     clause = _without_asides(clause, order)
     stance = _stance(clause, came_short)
+    torn = stance == "out" and not came_short and blames(references.LEFT_OUT.split(clause)[0])
+    seen: set[Item] = set()
     # Each side of "the red 12 and the navy 14" is matched alone.
     for part in clause.split(" and "):
         hits = products.find(part, order.items, one_order=True)
-        for evidence in dict.fromkeys(hit.evidence for hit in hits):
+        kinds = dict.fromkeys(hit.evidence for hit in hits if hit.item not in seen)
+        seen.update(hit.item for hit in hits)
+        for evidence in kinds:
             twins = [hit for hit in hits if hit.evidence == evidence]
-            twins = [hit for hit in twins if _noun(hit.item) in topics] or twins
+            twins = [hit for hit in twins if _kind(hit.item) in topics] or twins
             count = quantities.before_name(part, twins[0], hits)
             means_all = count == len(twins) or (not count and _speaks_of_several(clause, twins[0]))
             counts = {hit.item.id: (count if len(twins) == 1 else None) or hit.item.quantity for hit in twins}
             unclear = 0 if means_all or len(twins) == 1 else count or 1
-            yield Mention(stance, counts, unclear, twins[0].by_noun or bool(twins[0].sizes))
+            # Of two items with no "and" between them, one may be only the scene of the other's fault.
+            doubtful = torn or (stance == "blamed" and len(kinds) > 1)
+            yield Mention(stance, counts, unclear, twins[0].by_noun or bool(twins[0].sizes), doubtful, clause)
 
 
 def _speaks_of_several(clause: str, hit: Hit) -> bool:
@@ -128,5 +143,5 @@ def _ids(mentions: list[Mention]) -> set[str]:
     return {id_ for mention in mentions for id_ in mention.counts}
 
 
-def _noun(item: Item) -> str:
-    return products.name_of(item.name).noun
+def _kind(item: Item) -> tuple[str, ...]:
+    return products.name_of(item.name).kind

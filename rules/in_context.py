@@ -5,9 +5,11 @@ from typing import Any
 
 from rules.engine import Answer, Provider, Question
 from rules.message import ORDER_ROUTES, Message
+from rules.policy import FAULTS
 from rules.questions import INTENT, REASON
 
 BACKED_CONFIDENCE = 0.5  # enough for a guess that the conversation backs
+CLAIM_CONFIDENCE = 0.85  # for a reason that pays with nothing returned, or calls in staff
 
 
 class InContext:
@@ -38,4 +40,5 @@ def _trusts_reason(reason: Answer, intent: Answer, message: Message) -> bool:
     # A mistaken "unwanted" only opens a return. A mistaken "damaged" would pay at once.
     if reason.value == "unwanted" and message.question == "reason":
         return not message.is_question
-    return reason.sure and intent.value == "refunds"
+    needed = CLAIM_CONFIDENCE if reason.value in (*FAULTS, "not_received", "exchange") else 0
+    return reason.sure and intent.value == "refunds" and (reason.confidence or 0) >= needed

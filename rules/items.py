@@ -15,6 +15,8 @@ _NAMES_THE_ORDER = re.compile(
     r"|\border with\b"
 )
 _CORRECTS_US = re.compile(r"(?:no\W+)?not the ")  # elsewhere, "not the bulbs" may say what is missing
+_BOTH_OF_A_KIND = re.compile(r"\bboth (?!items|things)(?:of the |\w+s\b)")
+_SLIP = re.compile(r"\bi meant? (?=the|my)")
 _DAMAGE_FILLER = language.REQUEST_FILLER | words("arrived came got turned there were because totally completely badly")
 
 
@@ -23,6 +25,7 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
     everything = _all_of(order.items)
     if _NAMES_THE_ORDER.search(text) and not blames(text):
         return None  # "cancel the jeans order" is about all of it
+    text = _after_a_slip(text, order)
     came_short &= not _CORRECTS_US.match(text)
     in_hand = [plain(item.name) for item in order.items if item.id in current]
     if (stances := stances_in(text, order, came_short, ". ".join([earlier, *in_hand]))) is None:
@@ -33,6 +36,8 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         chosen = current | chosen
     if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
         chosen = everything
+    if len(chosen) > 1 and not left_out and references.KEEPS_ONE.search(text):
+        return {}  # and we cannot tell which
     if len(named := chosen | left_out or current or everything) == 1:
         had = quantities.first(quantities.RECEIVED if came_short else quantities.KEPT, text)
         if had and (rest := _less({id_: everything[id_] for id_ in named}, dict.fromkeys(named, had))):
@@ -40,7 +45,8 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
     if left_out and not stances["in"] and not (chosen and chosen.keys().isdisjoint(left_out)):
         return _less(chosen or current, left_out) or _all_but(left_out, text, order, came_short)
     if not chosen and references.BOTH.search(text):  # of what we quoted, if that is two things
-        return next((two for two in (current, everything) if 2 in (len(two), sum(two.values()))), {})
+        pairs = [two for two in (current, everything) if 2 in (len(two), sum(two.values()))]
+        return pairs[0] if pairs and (current or len(everything) == 1 or not _BOTH_OF_A_KIND.search(text)) else {}
     if len(line := chosen or current or everything) == 1:
         [id_] = line
         if (count := _claimed(text)) and count <= everything[id_]:
@@ -48,6 +54,12 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         if everything[id_] > 2 and line[id_] == everything[id_] and quantities.SOME.search(text):
             return {}
     return {} if any(count > everything[id_] for id_, count in chosen.items()) else chosen or None
+
+
+def _after_a_slip(text: str, order: Order) -> str:
+    """Of "the berry. Sorry, I meant the vanilla", only the end counts."""
+    *before, last = _SLIP.split(text)
+    return last if before and products.find(last, order.items, one_order=True) else text
 
 
 def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Counts:
@@ -62,8 +74,9 @@ def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Cou
     if references.THE_REST.search(text) and not (came_short and "without" in text):
         return _less(_all_of(order.items), left_out)
     # "The lamp works, I just don't want it" is still about the lamp, and so is "the lamp came without a plug".
-    blames_another = not came_short and len(order.items) > len(named) and references.SOME_ITEM.search(_complaint(text))
-    return {} if blames_another else left_out
+    about_it = references.IT.search(complaint := _complaint(text)) and not references.SOME_ITEM.search(complaint)
+    same = references.LACKS_A_PART.search(text) if came_short else about_it
+    return left_out if len(order.items) == 1 or (same and len(named) == 1) else {}
 
 
 def may_mean_a_part(text: str, order: Order, faulty: bool) -> bool:
@@ -72,6 +85,8 @@ def may_mean_a_part(text: str, order: Order, faulty: bool) -> bool:
         return False
     if references.SOME_ITEM.search(text) or len(order.items) == 1:
         return bool(references.SOME_ITEM.search(text))
+    if references.SOME_OBJECT.search(text) or (faulty and affirms(text, intents.REASONS["wrong_item"])):
+        return True
     telling = [clause for clause in clauses(text) if blames(clause)] or clauses(text)
     names_no_part = (is_only(clause, intents.REASONS["damaged"], _DAMAGE_FILLER, order.id) for clause in telling)
     of_the_whole = any(map(references.WHOLE_SUBJECT.search, telling)) or any(names_no_part)

@@ -18,6 +18,7 @@ from rules.settings import explain_invalid, settings, shared
 Reason = Literal[
     "damaged", "wrong_item", "missing_item", "unwanted", "cancel", "double_charge", "exchange", "not_received"
 ]
+FAULTS: tuple[Reason, ...] = ("damaged", "wrong_item", "missing_item")  # refunded with nothing sent back
 Action = Literal["refund", "return", "cancel", "extra_charge"]
 
 

@@ -10,18 +10,17 @@ from typing import NamedTuple
 from rules.orders import Item
 from rules.patterns import intents, words
 from rules.settings import RULES_DIR
-from rules.sizes import LABELS, WORDS, sizes_in
+from rules.sizes import LABELS, MARK, WORDS, marked, sizes_in
 from rules.text import fold, is_slip, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
 _SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
-_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last on no my is all") | {
-    *WORDS,
-    *LABELS,
-}
+_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last on no my is all")
+_NOT_PRODUCTS |= {*WORDS, *LABELS}
 # "My card" is no gift card, and "my dog" is no dog coat.
 _VAGUE = words("card set dog cat puppy kitten pet fish baby kid child men women")
 _MEASURE = re.compile(r"\b\d\S*(?: (?:fl )?(?:\w\w?|lbs|pcs?|inch|count|litres?|liters?|pack|piece)\b)?|\bsize \w+")
+_NO_NOUNS = words(f"{MARK} set black white grey gray red blue navy green yellow pink purple brown beige silver")
 # A word that only describes a product names it when it is used as a noun: "my espresso", "decaf still isn't here".
 _BEFORE_A_NOUN = words("the my of a no those these both one two three four five six 1 2 3 4 5 6 return refund")
 _AFTER_A_NOUN = words("thing one still is are was were has hasnt havent came arrived never stopped wont doesnt broke")
@@ -32,26 +31,19 @@ class Name(NamedTuple):
     stems: frozenset[str]
     literal: frozenset[str]  # as written, but singular
     sizes: frozenset[str]
-
-    @property
-    def kind(self) -> str | frozenset[str]:
-        """Equal for the variants of one product."""
-        return self.noun or self.stems
+    kind: tuple[str, ...]  # equal for the variants of one product
 
 
 class Hit(NamedTuple):
     item: Item
     words: frozenset[str]
     sizes: frozenset[str]
+    by_noun: bool
 
     @property
     def evidence(self) -> frozenset[str]:
         """Equal for two items when the text cannot tell them apart."""
         return self.words | self.sizes
-
-    @property
-    def by_noun(self) -> bool:
-        return name_of(self.item.name).noun in self.words
 
 
 def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]:
@@ -59,21 +51,24 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
     said = stems_for(text, items)
     present, pairs = set(said), list(pairwise(said))
     telling_sizes = _telling_sizes(tuple(item.name for item in items))
+    most = max((item.quantity for item in items), default=0)
+    called = {name.kind: name.noun for item in items if (name := name_of(item.name)).noun in present}
     hits = []
     for item in items:
         name = name_of(item.name)
         shared = name.stems & present
         own = telling_sizes[item.name] if shared or one_order else frozenset()
-        size = own and own & sizes_in(text, item.quantity)
+        size = own and own & sizes_in(text, most)
         if not (shared or size):
             continue
         telling = shared - _VAGUE
         if name.noun and any(a in shared and len(b) > 2 and name.noun.endswith(b) for a, b in pairs):
             shared |= {name.noun}  # "the glass pot" is the glass teapot
         as_noun = any((a in _BEFORE_A_NOUN and b in telling) or (a in telling and b in _AFTER_A_NOUN) for a, b in pairs)
-        if name.noun in shared or len(shared) > 1 or size or as_noun or len(said) == 1:
+        by_noun = name.noun in shared or called.get(name.kind) in shared
+        if by_noun or len(shared) > 1 or size or as_noun or len(said) == 1:
             literal = {f"={word}" for word in name.literal & set(map(singular, words_of(text))) if stem(word) in shared}
-            hits.append(Hit(item, shared | literal, size))
+            hits.append(Hit(item, shared | literal, size, by_noun))
     rivals = {(hit.evidence, hit.by_noun) for hit in hits}
     beaten = {one for one in rivals for other in rivals if _beats(*other, *one)}
     return [hit for hit in hits if (hit.evidence, hit.by_noun) not in beaten]
@@ -135,11 +130,13 @@ def name_of(name: str) -> Name:
         return [stem(w) for w in words_of(text) if w not in _NOT_PRODUCTS and len(w) > 1 and not w[0].isdigit()]
 
     before_options = re.split(r"[,(/|]| [-–—] | for | with ", fold(name))[0]
-    title = [word for word in telling(_MEASURE.sub("", before_options)) if word != "set"]
+    unsized = marked(_MEASURE.sub("", before_options), sizes_in(before_options), 0)
+    title = [word for word in telling(unsized) if word not in _NO_NOUNS]
     noun = title[-1] if title and title[-1] not in _VAGUE else ""
-    return Name(
-        noun, frozenset(telling(fold(name))), frozenset(map(singular, words_of(fold(name)))), sizes_in(fold(name))
-    )
+    stems, literal = frozenset(telling(fold(name))), frozenset(map(singular, words_of(fold(name))))
+    # A long title may end in a colour that we take for its noun, but its variants all start alike.
+    kind = title[:3] if len(title) > 2 else [noun] if noun else sorted(stems)
+    return Name(noun, stems, literal, sizes_in(fold(name)), tuple(kind))
 
 
 @lru_cache(maxsize=4096)

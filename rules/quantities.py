@@ -16,7 +16,8 @@ CLAIMED = re.compile(
     r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b)"
 )
 RECEIVED = re.compile(
-    r"\bonly (?:got|received|had|sent|found) (\w+)|\bonly (\w+) (?:\w+ ){0,2}(?:came|arrived|in the|\w+ed up)"
+    r"\bonly (?:got|received|had|sent|found) (\w+)"
+    r"|\bonly (\w+) (?:(?!missing)\w+ ){0,5}(?:came|arrived|in the|\w+ed up)"
     r"|\b(?:ordered|paid for) .{,40}\b(?:got|received) (?:just )?(\w+)"
 )
 KEPT = re.compile(r"\b(?:only (?:need|needed|wanted|meant to (?:order|buy))|keep|keeping) (\w+)")

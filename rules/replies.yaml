@@ -20,14 +20,15 @@ tracking.cancelled: >-
 tracking.shipment: >-
   {{ carrier or "Carrier" }}{% if tracking_number %} tracking number: {{ tracking_number }}{% else %} has no tracking number for it{% endif %}
   {%- if url %} ({{ url }}){% endif %}
-tracking.missing: I'm sorry it hasn't turned up. It's worth checking with neighbours and in any safe place.
+tracking.missing: >-
+  I'm sorry it hasn't turned up.{% if not asked_around %} It's worth checking with neighbours and in any safe place.{% endif %}
 tracking.overdue: That's far longer than it should take.
 tracking.offer_refund: Would you like to request a refund?
 
 # Finding the order
 order.which: |-
   Which order do you mean?
-  {% for order in orders %}{{ loop.index }}. Order {{ order.id }}: {{ order | contents }} ({{ order.status }})
+  {% for order in orders %}{{ loop.index }}. Order {{ order.id }}: {{ order | contents }} ({{ order.status }}, ordered {{ order.placed_at | day }})
   {% endfor %}{% if more %}If it's another one, send me its number.{% endif %}
 order.not_found: I can't find that order on your account. Could you check the number?
 order.number: What is the order number?

@@ -10,7 +10,7 @@ LABELS = ("size", "uk", "us", "eu", "age")
 _SIZE = re.compile(
     rf"(?<![\w$£€.])(?:(?<!too )(?<!bit )(?<!very )(?P<word>{'|'.join(WORDS)})s?|(?P<letters>x*[sl]|m)"
     r"|(?P<prefix>[a-z]{0,2})(?P<number>\d+(?:[.-]\d+)?)(?: (?P<part>waist|leg)|(?P<suffix>[a-z]{0,3}?)s?))"
-    r"(?: (?:ft|feet|foot|inch|oz|ml|cm|mm|gb)\b)?(?![\w]|\.\d)"
+    r"(?: (?:ft|feet|foot|inch|oz|ml|cm|mm|gb)\b)?(?![\w%]|\.\d)"
 )
 _NO_COUNT_AFTER = tuple(f"{word} " for word in (*LABELS, "the", "a", "an", "in"))
 

@@ -35,8 +35,10 @@ def reason(message: Message) -> str | None:
         return message.reason
     if message.last_route == "refunds" and intents.ANY_NEWS.search(message.folded) and not answer(message):
         return "status"
-    if message.question == "reason" and "missing" in message.words:
+    if message.question in ("reason", "items") and "missing" in message.words and not message.is_an_item_button:
         return "missing_item"
+    if message.question == "reason" and "wrong" in message.words and not message.is_question:
+        return "unwanted"  # "wrong size" does not say whose mistake it was, and a return suits both
     # A model would find a reason even in "the second one", a what-if, "the ripped jeans" or "no exchange".
     misleads = message.claimed != message.folded or intents.REASONS["exchange"].search(message.folded)
     says_none = misleads or message.is_an_item_button or message.only_names_orders(language.REQUEST_FILLER)
@@ -90,7 +92,8 @@ def _declines(message: Message) -> bool:
             return not message.asked.get("echo", "").startswith("cancel")
         first, *rest = _CLAUSE_END.split(text)
         ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))
-        refuses = answers.WITHDRAWS.search(text) or any(ends)
+        needs_nobody = message.question == "person" and "no" in message.words[:2]
+        refuses = answers.WITHDRAWS.search(text) or any(ends) or (needs_nobody and len(message.words) < 6)
         return is_only(text, answers.NO, answers.NO_FILLER) or bool(refuses and not _says_more(message))
     if message.question and answers.WITHDRAWS.search(text) and not message.order_ids:
         return not _says_more(message) or "keep" in message.words
@@ -177,7 +180,7 @@ def says_it_outright(message: Message) -> str | None:
     if message.is_about_an_order:
         if message.says(intents.REFUND_OF_IT) or message.reason not in (None, "not_received"):
             return "refunds"
-        if message.reason and message.asked.get("route") == "refunds":
+        if (message.reason or reason(message) == "missing_item") and message.asked.get("route") == "refunds":
             return "refunds"
         where = message.reason or message.says(intents.TRACKING_OF_IT)
         if message.is_short and where and not intents.NOT_TRACKING.search(message.folded):

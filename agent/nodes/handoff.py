@@ -10,7 +10,8 @@ from tools import tickets
 
 def handoff(turn: Turn) -> None:
     """Opens a ticket with the conversation. Silent while staff are in it."""
-    turn.memory["tasks"] = []
+    if not turn.work.get("asked"):  # "refund it, and get me a manager" still waits for its yes
+        turn.memory["tasks"] = []
     if not turn.work.get("with_staff"):
         pass_to_staff(turn)
 

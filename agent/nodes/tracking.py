@@ -39,7 +39,7 @@ def tracking(turn: Turn) -> None:
 
 
 def _offer_refund(turn: Turn, template: str) -> None:
-    turn.say(template)
+    turn.say(template, asked_around="neighbo" in turn.folded)
     if not (turn.work.get("asked") or turn.work["requests"] or turn.memory.get("tasks")):
         turn.add("tracking.offer_refund")
         turn.ask(Asked(route="tracking", question="refund"), "buttons.offer")

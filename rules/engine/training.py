@@ -17,6 +17,7 @@ Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # yields the items whi
 MAX_TERMS = 60_000
 FREEDOM = 30  # scikit-learn's C: higher fits the examples more closely
 UNFAMILIAR = 0.02  # text abstains if it is stranger than all but this share of the held-out examples
+FAMILIAR = 0.65  # but never if the examples know this much of it
 
 
 class TooFewExamples(ValueError):
@@ -64,7 +65,7 @@ def train(
         return float(-np.log((softmax(scores / temperature) @ twin.membership)[truth] + 1e-9).sum())
 
     twin.temperature = head.temperature = min(np.geomspace(0.5, 3, 40).tolist(), key=surprise)
-    head.min_familiarity = min(float(np.quantile(np.array(familiarity), UNFAMILIAR)), 0.5)
+    head.min_familiarity = min(float(np.quantile(np.array(familiarity), UNFAMILIAR)), FAMILIAR)
     guesses = {}
     for example, row in zip(unseen, scores, strict=True):
         guesses[example], confidence = twin.best_label(row)

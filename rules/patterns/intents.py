@@ -94,7 +94,8 @@ REASONS = {
     ),
     "exchange": any_of(
         "exchange|swap|replacement|replace|(?:send|get|want|have) (?:me )?(?:a new|another) one",
-        "a (?:bigger|smaller|larger)|send (?:me )?an? (?!refund)\\w+ instead",
+        "(?:need|want|get|send|have|for)(?: me| it in| them in)? a (?:bigger|smaller|larger)",
+        "send (?:me )?an? (?!refund)\\w+ instead",
     ),
     "not_received": any_of(
         "never (?:came|arrived|got|received|showed|turned up|delivered)|nothing (?:came|arrived)|stolen",
@@ -104,7 +105,7 @@ REASONS = {
     ),
     "damaged": any_of(
         "(?<!i )(?:broke|cracked|smashed|snapped|ripped|scratched|chipped|bent)|broken|breakage|damaged?|shattered",
-        "defect(?:ive)?|faulty|leak(?:s|y|ing|ed)|torn|dent(?:ed)?|stain(?:ed)?|crushed|busted|wrecked|ruined|split",
+        "defect(?:ive)?|faulty|leak(?:s|y|ing|e?d)|torn|dent(?:ed)?|stain(?:ed)?|crushed|bust(?:ed)?|wrecked|ruined|split",
         "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart",
         "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)|expired|out of date|past (?:its|their|the) (?:use|sell|best)",
         "stopped working|swollen|scuffed|laddered|corrupt(?:ed)?|rust(?:y|ed)|frayed|burst|jammed",
@@ -117,7 +118,7 @@ REASONS = {
         "(?:doesnt|dont|does not|do not) (?:fit|suit)",
         "too (?:big|small|large|tight|loose|short|baggy|narrow|wide)|(?:is|are) (?:just )?too long",
         "not keen|only need|unwanted",
-        "not (?:for me|my style)",
+        "(?:not|isnt) (?:for me|my (?:style|colou?r|thing))",
         "(?:hates?|regret|gone off|im over|cant stand) (?:it|them)|no (?:use|room|space) for",
         "(?:ordered|bought) too many|unopened|unused|never (?:even )?(?:opened|used|worn)|nothing(?:s| is)? wrong",
         "(?:doesnt|dont) (?:match|go with) my|found ~ cheaper",

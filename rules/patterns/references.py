@@ -29,21 +29,32 @@ CHEAPEST = any_of("the (?:cheap|cheaper|cheapest) one")
 DEAREST = any_of("the (?:expensive|pricey|pricier|dear) one")
 OWNED = re.compile(r"(?=((?:^|\b(?:my|the|that|those|these|ordered|bought) )\w+(?: \w+)?))")
 ANOTHER = any_of("(?:another|other|different) (?:one|order|refund|package|parcel)|wrong order")
-EVERY_ORDER = any_of("all (?:of )?(?:my orders|them)|both|my orders|what (?:did|have) i order(?:ed)?|^all\\W*$")
+EVERY_ORDER = any_of(
+    "all (?:of )?(?:my orders|them)|both|my (?:two |three |\\d )?orders|all my stuff",
+    "what (?:did|have) i order(?:ed)?|^all\\W*$",
+)
 IT = any_of("it|its|that|this|them|they|those|the (?:order|package|parcel|carrier|courier)|tracking")
 
 # Which of its items.
 EVERYTHING = any_of(
-    "(?<!not )(?:everythings?|all of (?:it|them)|it all)",
+    "(?<!not )(?:everythings?|all of (?:it|them)|it all(?! \\d))",
     "(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$",
 )
+_WHOLE = "order|package|parcel|box|delivery|stuff|thing|lot|item|one|refund|money|it|purchase|payment|charge|amount"
 # Part of an order, where no name that we know says which.
 SOME_ITEM = any_of(
     "(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of",
-    "(?:the|my|one|two|a|\\d) (?!(?:\\w+ )?(?:order|package|parcel|box|"
-    "delivery|stuff|thing|lot|item|one|refund|money|it)s?\\b)"
+    f"(?:the|my|one|two|a|\\d) (?!(?:\\w+ )?(?:{_WHOLE})s?\\b)"
     "(?:[a-z]+ ){1,2}(?:(?:in|from) (?:order )?\\S+ )?(?:is|are|was|were|came|arrived|has|wont|doesnt)",
 )
+KEEPS_ONE = any_of("(?:keep|keeping|hold on ?to) (?:the|one|my)")
+SOME_OBJECT = any_of(
+    KEEPS_ONE.pattern,
+    "(?:return|returning|refund|cancel|send back|back for) (?:the|my|those|these|no|\\d\\d?) "
+    f"(?!(?:\\w+ )?(?:{_WHOLE})s?\\b|\\S*\\d{{3}})\\w+",
+    "for the other|other pair|the (?:bottle|pair|jar|tube|pack)",
+)
+LACKS_A_PART = any_of("(?:came|arrived) (?:without|with no)")
 BOTH = any_of("(?<!not )both")
 # A complaint whose subject is the order itself, as against "the zip in order 1002".
 WHOLE_SUBJECT = any_of(
@@ -58,9 +69,10 @@ CORRECTION = any_of(
     "both|instead|of them|make (?:it|that)|^(?:yes|yeah|one|two)|(?:^|its |said )\\d\\d?",
 )
 LEFT_OUT = any_of(
-    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )"
-    "(?:fine|ok|okay|good|great|perfect|lovely|nice|intact|alright|survived|stays?|fits(?! badly))",
-    "keep|keeping|except|(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
+    "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|lovely|nice|"
+    "intact|alright|survived|stays?|grand|right|correct|fits(?! badly))",
+    "keep|keeping|hold(?:ing)? on ?to|^not \\w+$|except",
+    "(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
     "(?:leave|drop|skip|remove|forget|scrap|scratch|exclude|ignore|lose)(?: out| off| about)? (?:the|my|those)",
     "(?:take|knock|cross) ~ (?:off|out)(?! (?:of )?(?:my|the) order)",
     "only need(?= the)(?!.* refund)|still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,10 +13,13 @@ from hypothesis import strategies as st
 from starlette.responses import Response
 
 from rules import corpus, models
+from rules.engine import Answer
 from rules.engine.classifier import threshold
 from rules.engine.encoder import MAX_TOKENS, WEIGHTS, Encoder, locate
 from rules.engine.head import Head
 from rules.engine.training import fingerprint
+from rules.in_context import InContext
+from rules.message import Message
 from rules.questions import INTENT, REASON
 from rules.settings import settings
 from tests.fakes.loopback import serve
@@ -155,3 +159,10 @@ def test_with_the_hub_down_cached_weights_work_and_missing_ones_are_reported_onc
     assert bare.stdout == "None None\n"
     assert bare.stderr.count("Running without the local model") == 1
     assert sum("/resolve/" in path for path in requests) == 1
+
+
+@pytest.mark.parametrize(("reason", "trusted"), [("damaged", False), ("unwanted", True)])
+def test_a_reason_that_pays_at_once_needs_more_confidence(reason, trusted):
+    guesses = {INTENT.name: Answer("refunds", 0.99, True), REASON.name: Answer(reason, 0.7, True)}
+    model = SimpleNamespace(name="model", plane="model", costly=False, answer=lambda *_: guesses)
+    assert InContext(model).answer(Message("he won't eat it"), [REASON])[REASON.name].sure is trusted

@@ -135,6 +135,8 @@ LEASH, COAT, HAY, SALMON, TURKEY, CHEW = (item.id for item in PETS.items)
         ("can I return the turkey ones? she loves the salmon", {}, {TURKEY: 12}),
         ("take the coat off my order, still want the leash", {}, {COAT: 1}),
         ("return the coat from my other order", {}, {COAT: 1}),
+        ("return the salmon. sorry I meant the turkey ones", {}, {TURKEY: 12}),
+        ("no, the LEASH not coat", {COAT: 1}, {LEASH: 1}),
         ("yes to both", {LEASH: 1, COAT: 1}, {LEASH: 1, COAT: 1}),
         ("both are broken", {}, {}),
         ("actually just counted again its 5", {SALMON: 4}, {SALMON: 5}),
@@ -148,6 +150,8 @@ def test_names_as_catalogues_write_them(text, current, picked):
     ("text", "picked"),
     [
         ("ordered 3 nylabones got 1", {CHEW: 2}),
+        ("only 2 of the 3 nylabones were in the box", {CHEW: 1}),
+        ("the leash came without its clip", {LEASH: 1}),
         ("hay came but no leash in the box", {LEASH: 1}),
         ("no the coat is fine. 2 nylabones are missing", {CHEW: 2}),
     ],
@@ -231,3 +235,22 @@ def test_an_items_button_picks_that_item_alone(item):
 def test_only_the_faulty_item_is_paid_for_at_once():
     text = plain("The small jumper arrived with a stain and the skirt is just too long")
     assert set_apart_unwanted(text, CLOTHES) == ("the small jumper arrived with a stain", "the skirt is just too long")
+
+
+@pytest.mark.parametrize(
+    ("text", "came_short"),
+    [
+        ("The zip is banjaxed on the coat. The leash is deadly", False),
+        ("the leash snapped the coat is lovely and the hay is fine", False),
+        ("the hay ruined the coat", False),
+        ("both bottles of fish oil are expired", False),
+        ("the coat came but no scarf", True),
+    ],
+)
+def test_what_can_be_read_in_two_ways_is_asked_about(text, came_short):
+    assert pick_items(plain(text), PETS, {}, came_short) == {}
+
+
+@pytest.mark.parametrize(("text", "faulty"), [("return the perfume", False), ("you sent the wrong item", True)])
+def test_an_item_that_we_cannot_place_is_not_the_whole_order(text, faulty):
+    assert may_mean_a_part(plain(text), PETS, faulty)
