@@ -20,9 +20,11 @@ _CLAUSE_END = re.compile(
     r"|(?<!refund)(?<!want)(?<!need) (?=(?:just|only) (?!too)\w)|(?:(?<=fine)|(?<= ok)|(?<=okay)|(?<=good)) "
     r"|(?:(?<=broken)|(?<=damaged)|(?<=cracked)|(?<=torn)) and | and (?=refund|return|i |id )"
 )
-_NEXT_SUBJECT = re.compile(r" and (?=(?:the|my) (?:\w+ ){1,3}(?:is|are|was|were|has|have|doesnt|dont)\b)")
+_SUBJECT = re.compile(r"(?:the|my) (?:\w+ ){1,3}(?:is|was|has|doesnt|(?P<plural>are|were|have|dont))\b")
 _EXCEPT = re.compile(r"(?<=everything )but|(?<=all )but|apart from|other than")
 _FAULTS = [intents.REASONS[reason] for reason in FAULTS]
+_BOTH_OF_THEM = any_of("both (?:sizes|colou?rs|of (?:those|them))")
+_BOUGHT = any_of("ordered|bought|purchased")
 _JUDGES = any_of("is|are|was|were|looks?|seems?|isnt|arent")
 _ALL_OF_A_KIND = any_of("both|all|neither|none|ones")
 
@@ -37,12 +39,25 @@ class Mention(NamedTuple):
 
 
 def clauses(text: str) -> list[str]:
-    cut = []
+    cut: list[str] = []
     for clause in _CLAUSE_END.split(_EXCEPT.sub("except", text)):
-        # "The lamp has a dent and the rug is too big" is two, and "the lamp and the rug are stained" is one.
-        parts = _NEXT_SUBJECT.split(clause)
-        cut += parts if blames(parts[0]) else [clause]
+        first, *rest = clause.split(" and ")
+        cut.append(first)
+        for part in rest:
+            cut[-1:] = [cut[-1], part] if _stand_apart(cut[-1], part) else [f"{cut[-1]} and {part}"]
     return cut
+
+
+def _stand_apart(left: str, right: str) -> bool:
+    """As "the lamp has a dent" and "the rug is too big" do, and "the lamp" and "the rug are stained" do not."""
+    if _gives_a_reason(left := left[-200:]):
+        return bool(_gives_a_reason(right) or _SUBJECT.match(right))
+    subject = _SUBJECT.match(right)
+    return bool(subject and not (subject["plural"] and len(left.split()) < 5))
+
+
+def _gives_a_reason(text: str) -> bool:
+    return any(affirms(text, reason) for reason in intents.REASONS.values())
 
 
 def blames(text: str) -> bool:
@@ -58,11 +73,12 @@ def stances_in(text: str, order: Order, came_short: bool, earlier: str) -> dict[
         if hit.by_noun
     }
     found = [mention for clause in clauses(text) for mention in _mentions(clause, order, came_short, topics)]
-    found = [_settled(mention, found) for mention in found]
+    found = [_settled(mention, found, text) for mention in found]
     # After "the gloves are missing", "just the scarf" tells what came.
     wanted = ("blamed", "in") if any(mention.stance == "blamed" for mention in found) else ("in", "only")
     groups = {"in": wanted, "mentioned": ("mentioned",), "out": ("out",)}
     grouped = {name: [mention for mention in found if mention.stance in own] for name, own in groups.items()}
+    grouped["mentioned"] = [m for m in grouped["mentioned"] if not _BOUGHT.search(m.clause)] or grouped["mentioned"]
     # In "the light is bent, the lamp", a mere part of one name must not outweigh another's noun.
     rivals = [m for m in grouped["mentioned"] if m.by_noun and not m.counts.keys() & _ids(grouped["in"])]
     outweighed = grouped["in"] and rivals and not any(mention.by_noun for mention in grouped["in"])
@@ -92,7 +108,7 @@ def _mentions(clause: str, order: Order, came_short: bool, topics: set[tuple[str
             twins = [hit for hit in twins if _kind(hit.item) in topics] or twins
             count = quantities.before_name(part, twins[0], hits)
             means_all = count == len(twins) or (not count and _speaks_of_several(clause, twins[0]))
-            counts = {hit.item.id: (count if len(twins) == 1 else None) or hit.item.quantity for hit in twins}
+            counts = {hit.item.id: (count and count // len(twins)) or hit.item.quantity for hit in twins}
             unclear = 0 if means_all or len(twins) == 1 else count or 1
             # Of two items with no "and" between them, one may be only the scene of the other's fault.
             doubtful = torn or (stance == "blamed" and len(kinds) > 1)
@@ -105,7 +121,7 @@ def _speaks_of_several(clause: str, hit: Hit) -> bool:
     return bool(_ALL_OF_A_KIND.search(clause)) or (quantities.is_plural(clause, hit) and not comes_in_pairs)
 
 
-def _settled(mention: Mention, others: list[Mention]) -> Mention:
+def _settled(mention: Mention, others: list[Mention], text: str) -> Mention:
     """Another clause may say which dress it is, or which one is kept."""
     if len(mention.counts) == 1 or mention.stance == "out":
         return mention
@@ -113,8 +129,8 @@ def _settled(mention: Mention, others: list[Mention]) -> Mention:
         _ids([m for m in others if len(m.counts) == 1 and (m.stance == "out") is out]) for out in (True, False)
     )
     rest = {id_: count for id_, count in mention.counts.items() if id_ not in kept}
-    if not mention.unclear:
-        return mention._replace(counts=rest or mention.counts)
+    if not mention.unclear or (len(rest) == 2 and _BOTH_OF_THEM.search(text)):
+        return mention._replace(counts=rest or mention.counts, unclear=0)
     fitting = next((ids for ids in (rest.keys() & named, rest.keys()) if len(ids) == mention.unclear), None)
     return mention._replace(counts=dict.fromkeys(fitting, 1), unclear=0) if fitting else mention
 

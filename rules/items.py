@@ -36,11 +36,11 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         chosen = current | chosen
     if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
         chosen = everything
-    if len(chosen) > 1 and not left_out and references.KEEPS_ONE.search(text):
+    if chosen and (len(chosen) > 1 or not stances["in"]) and not left_out and references.KEEPS_ONE.search(text):
         return {}  # and we cannot tell which
     if len(named := chosen | left_out or current or everything) == 1:
-        had = quantities.first(quantities.RECEIVED if came_short else quantities.KEPT, text)
-        if had and (rest := _less({id_: everything[id_] for id_ in named}, dict.fromkeys(named, had))):
+        had = quantities.numbers(quantities.RECEIVED if came_short else quantities.KEPT, text)
+        if had and (rest := _less({id_: everything[id_] for id_ in named}, dict.fromkeys(named, had[0]))):
             return rest
     if left_out and not stances["in"] and not (chosen and chosen.keys().isdisjoint(left_out)):
         return _less(chosen or current, left_out) or _all_but(left_out, text, order, came_short)
@@ -49,10 +49,16 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         return pairs[0] if pairs and (current or len(everything) == 1 or not _BOTH_OF_A_KIND.search(text)) else {}
     if len(line := chosen or current or everything) == 1:
         [id_] = line
-        if (count := _claimed(text)) and count <= everything[id_]:
-            return {id_: count}
-        if everything[id_] > 2 and line[id_] == everything[id_] and quantities.SOME.search(text):
+        ordered, claimed = everything[id_], _claimed(text)
+        # In "1 towel out of 4", the whole quantity is only what was ordered.
+        by_name = () if references.BOTH.search(text) else chosen.values()
+        if fewer := [count for count in (*claimed, *by_name) if count < ordered]:
+            return {id_: fewer[0]}
+        unplaced = min(quantities.numbers(quantities.ANY, _complaint(text)), default=ordered) < ordered
+        if line[id_] == ordered and (unplaced or (ordered > 2 and quantities.SOME.search(text))):
             return {}
+        if ordered in claimed:
+            return {id_: ordered}
     return {} if any(count > everything[id_] for id_, count in chosen.items()) else chosen or None
 
 
@@ -74,7 +80,8 @@ def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Cou
     if references.THE_REST.search(text) and not (came_short and "without" in text):
         return _less(_all_of(order.items), left_out)
     # "The lamp works, I just don't want it" is still about the lamp, and so is "the lamp came without a plug".
-    about_it = references.IT.search(complaint := _complaint(text)) and not references.SOME_ITEM.search(complaint)
+    complaint = "" if "keep" in text else _complaint(text)
+    about_it = references.IT.search(complaint) and not references.SOME_ITEM.search(complaint)
     same = references.LACKS_A_PART.search(text) if came_short else about_it
     return left_out if len(order.items) == 1 or (same and len(named) == 1) else {}
 
@@ -98,8 +105,8 @@ def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Co
     clicked = {item.id: 1 for item in order.items if plain(item.name) == answer}
     picked = clicked or pick_items(answer, order, {}, came_short, earlier=said)
     gives_a_count = not clicked and any(map(quantities.number, words_of(answer)))
-    if picked and len(picked) == 1 and not gives_a_count and (count := _claimed(said.removesuffix(answer))):
-        return {item.id: count for item in order.items if item.id in picked and count <= item.quantity} or picked
+    if picked and len(picked) == 1 and not gives_a_count and (counts := _claimed(said.removesuffix(answer))):
+        return {i.id: min(counts) for i in order.items if i.id in picked and min(counts) <= i.quantity} or picked
     return picked
 
 
@@ -117,8 +124,8 @@ def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
     return (rest, ". ".join(unwanted)) if unwanted else (text, "")
 
 
-def _claimed(text: str) -> int | None:
-    return None if quantities.EVERY.search(text) else quantities.first(quantities.CLAIMED, _complaint(text))
+def _claimed(text: str) -> list[int]:
+    return [] if quantities.EVERY.search(text) else quantities.numbers(quantities.CLAIMED, _complaint(text))
 
 
 def _complaint(text: str) -> str:

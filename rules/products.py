@@ -11,10 +11,10 @@ from rules.orders import Item
 from rules.patterns import intents, words
 from rules.settings import RULES_DIR
 from rules.sizes import LABELS, MARK, WORDS, marked, sizes_in
-from rules.text import fold, is_slip, words_of
+from rules.text import fold, is_slip, singular, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
-_SYNONYMS = {word: group[0] for group in _GROUPS for word in group}
+_SYNONYMS = {singular(word): group[0] for group in _GROUPS for word in group}
 _NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last on no my is all")
 _NOT_PRODUCTS |= {*WORDS, *LABELS}
 # "My card" is no gift card, and "my dog" is no dog coat.
@@ -148,13 +148,6 @@ def stem_set(text: str) -> frozenset[str]:
 def stem(word: str) -> str:
     """The singular, and of synonyms the first in synonyms.txt."""
     return _SYNONYMS.get(singular(word), singular(word))
-
-
-@lru_cache(maxsize=16384)
-def singular(word: str) -> str:
-    if len(word) < 4:
-        return word
-    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))
 
 
 @lru_cache(maxsize=16384)

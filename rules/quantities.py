@@ -5,28 +5,34 @@ import re
 from rules import products, sizes
 from rules.patterns import any_of, references
 from rules.products import Hit
-from rules.text import words_of
+from rules.text import singular, words_of
 
 SOME = any_of("few|some|several|most|many")
 EVERY = any_of("every|each")
 # Each of these has the number in one of its groups.
 CLAIMED = re.compile(
     r"\b(?:only|just|make it|make that|all|its|i said|i meant?|actually|return|refund|cancel) (?=(\w+))(?!a\b)"
-    r"|(?:^|\. )(\w+)$|\b(both)\b|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)[a-z]+s )?"
-    r"(?:of them|of the|out of|outta|is|are|was|were|came|arrived|broke|broken|cracked|damaged|smashed|missing)\b)"
+    r"|(?:^|\. )(\w+)$|\b(both)\b|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)(?:[a-z]+s|set|pair|pack|box) )?"
+    r"(?:of them|of the|out of|outta|is|has|have|are|was|were|came|arrived|broke|broken"
+    r"|cracked|damaged|smashed|missing)\b)"
 )
 RECEIVED = re.compile(
     r"\bonly (?:got|received|had|sent|found) (\w+)"
     r"|\bonly (\w+) (?:(?!missing)\w+ ){0,5}(?:came|arrived|in the|\w+ed up)"
     r"|\b(?:ordered|paid for) .{,40}\b(?:got|received) (?:just )?(\w+)"
 )
-KEPT = re.compile(r"\b(?:only (?:need|needed|wanted|meant to (?:order|buy))|keep|keeping) (\w+)")
-_BETWEEN = products.stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube size")
+KEPT = re.compile(r"\b(?:only (?:needs?|needed|wanted|meant to (?:order|buy|get))|keep|keeping) (\w+)")
+ANY = re.compile(
+    r"(?:^|[.,] |\b(?:and|but|only|just|send|get|for|back) )(\w+)\b(?! (?:day|week|month|hour|minute|time|thing))"
+)
+_BETWEEN = products.stem_set(
+    "of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set"
+)
 
 
-def first(pattern: re.Pattern[str], text: str) -> int | None:
+def numbers(pattern: re.Pattern[str], text: str) -> list[int]:
     found = (word for match in pattern.finditer(text) for word in match.groups() if word and word != "a")
-    return next(filter(None, map(number, found)), None)
+    return list(filter(None, map(number, found)))
 
 
 def number(word: str) -> int | None:
@@ -56,4 +62,4 @@ def before_name(clause: str, hit: Hit, rivals: list[Hit]) -> int | None:
 
 def is_plural(clause: str, hit: Hit) -> bool:
     stems = products.name_of(hit.item.name).stems
-    return any(word != products.singular(word) and products.stem(word) in stems for word in words_of(clause))
+    return any(word != singular(word) and products.stem(word) in stems for word in words_of(clause))

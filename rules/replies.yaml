@@ -39,7 +39,7 @@ order.what_about_it: I can tell you where order {{ order_id }} is, or start a re
 
 # Refunds: collect and confirm
 refund.ask.reason: >-
-  What's wrong with order {{ order.id }}? Is something damaged, wrong or missing, or do you no longer want it?
+  Is something in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
 refund.ask.items: Which item is it, and how many? Order {{ order.id }} has {{ order | contents }}.
 refund.because: >-
   {{ {"damaged": "as it's damaged", "wrong_item": "as it isn't what you ordered",

@@ -37,7 +37,7 @@ def _separately(parts: list[Message]) -> list[Request] | None:
 
     # In "1002 and 1003 both came broken", what is said of the last is said of all.
     for (part, request), (_, following) in reversed(list(pairwise(zip(parts, requests, strict=True)))):
-        lead_in = part.only_names_orders() and not part.question and not part.is_question
+        lead_in = not part.small_talk and part.only_names_orders() and not part.question and not part.is_question
         if lead_in:
             request["route"], request["decisions"][INTENT.name] = (
                 following["route"],

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-WORDS = {"small": "s", "medium": "m", "large": "l", "extra small": "xs", "extra large": "xl"}
+WORDS = {"small": "s", "medium": "m", "large": "l", "extra small": "xs", "extra large": "xl", "2xl": "xxl"}
 MARK = "thatsize"
 LABELS = ("size", "uk", "us", "eu", "age")
 _SIZE = re.compile(
-    rf"(?<![\w$£€.])(?:(?<!too )(?<!bit )(?<!very )(?P<word>{'|'.join(WORDS)})s?|(?P<letters>x*[sl]|m)"
+    rf"(?:(?<=\dx)|(?<![\w$£€.]))(?:(?<!too )(?<!bit )(?<!very )(?P<word>{'|'.join(WORDS)})s?|(?P<letters>x*[sl]|m)"
     r"|(?P<prefix>[a-z]{0,2})(?P<number>\d+(?:[.-]\d+)?)(?: (?P<part>waist|leg)|(?P<suffix>[a-z]{0,3}?)s?))"
-    r"(?: (?:ft|feet|foot|inch|oz|ml|cm|mm|gb)\b)?(?![\w%]|\.\d)"
+    r"(?: (?:ft|feet|foot|inch|oz|ml|cm|mm|gb)\b)?(?:(?=x\d)|(?![\w%]|\.\d))"
 )
 _NO_COUNT_AFTER = tuple(f"{word} " for word in (*LABELS, "the", "a", "an", "in"))
 

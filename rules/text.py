@@ -68,6 +68,13 @@ def is_slip(typed: str, right: str) -> bool:
     return alike and OSA.distance(typed, right, score_cutoff=1) == 1
 
 
+@lru_cache(maxsize=16384)
+def singular(word: str) -> str:
+    if len(word) < 4:
+        return word
+    return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))
+
+
 def affirms(folded: str, pattern: re.Pattern[str]) -> bool:
     """Whether the phrase is there, and not as in "no refund" or "it isn't broken"."""
     for match in pattern.finditer(folded):

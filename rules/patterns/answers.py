@@ -50,7 +50,7 @@ HOW_LONG = any_of(
     "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)",
     "when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
     "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|money)|how (?:long|soon) ~ (?:it|that|this) take",
-    "how long\\W*$|when ~ (?:money|refund|get it back|see it)",
+    "how long\\W*$|when ~ (?:money|refund|get it back|see (?:it|that))",
     "(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
     "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",
 )

@@ -19,7 +19,7 @@ AFTER_OTHER_NUMBER = re.compile(
 )
 RULED_OUT = re.compile(
     r"\b(?:not|instead of|forget|keep|keeping|leave|dont (?:cancel|refund|touch)) (?:the |my |order |#)*[^\s,.!?;]+"
-    r"(?: \w+(?=[,.!?;]|$))?|\b\w+(?:s| is| are| was| were| can)? (?:fine|ok|okay|stays?)\b"
+    r"(?:(?: \w+){1,2}(?=[,.!?;]|$))?|\b\w+(?:s| is| are| was| were| can)? (?:fine|ok|okay|stays?)\b"
 )
 SELF_CORRECTION = any_of("no|sorry|oops|i meant?|make that|wait|actually|scratch that|my bad")
 POSITIONS = {"first|1st|top": 0, "second|2nd": 1, "third|3rd": 2, "fourth|4th": 3, "fifth|5th": 4, "last|bottom": -1}
@@ -47,7 +47,7 @@ SOME_ITEM = any_of(
     f"(?:the|my|one|two|a|\\d) (?!(?:\\w+ )?(?:{_WHOLE})s?\\b)"
     "(?:[a-z]+ ){1,2}(?:(?:in|from) (?:order )?\\S+ )?(?:is|are|was|were|came|arrived|has|wont|doesnt)",
 )
-KEEPS_ONE = any_of("(?:keep|keeping|hold on ?to) (?:the|one|my)")
+KEEPS_ONE = any_of("(?:keep|keeping|hold on ?to) (?:the|my|that|one(?= (?:of the )?\\w+s))")
 SOME_OBJECT = any_of(
     KEEPS_ONE.pattern,
     "(?:return|returning|refund|cancel|send back|back for) (?:the|my|those|these|no|\\d\\d?) "
@@ -61,7 +61,7 @@ WHOLE_SUBJECT = any_of(
     "(?<! in )(?<! from )(?<! of )(?<! on )(?<! order )(?<! my )(?<! the )(?<!-)(?:(?:my|the|this|that) )?"
     "(?:order|package|parcel|box|delivery|stuff|\\S*\\d{3}\\S*|it|its|they|theyre|this|that|these)"
 )
-AS_WELL = any_of("too|also|as well|add|plus|^and")
+AS_WELL = any_of("too|also|as well|add|plus|^and|you (?:missed|forgot|left out)")
 ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
 CORRECTION = any_of(
     ONLY.pattern,
@@ -70,12 +70,12 @@ CORRECTION = any_of(
 )
 LEFT_OUT = any_of(
     "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|lovely|nice|"
-    "intact|alright|survived|stays?|grand|right|correct|fits(?! badly))",
+    "intact|alright|survived|stays?|grand|(?<=is )right|correct|fits(?! badly))",
     "keep|keeping|hold(?:ing)? on ?to|^not \\w+$|except",
     "(?:not|minus|dont refund|dont return|dont bother with|never ?mind) (?:for )?(?:the|my)",
     "(?:leave|drop|skip|remove|forget|scrap|scratch|exclude|ignore|lose)(?: out| off| about)? (?:the|my|those)",
     "(?:take|knock|cross) ~ (?:off|out)(?! (?:of )?(?:my|the) order)",
-    "only need(?= the)(?!.* refund)|still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",
+    "only (?:need|meant to \\w+)(?= the)(?!.* refund)|still (?:want|need)(?! (?:a|my|the) (?:refund|money)| to)",
     "(?<!not )(?<!dont )(?<!doesnt )(?<!id )(?<!would )loves?",
     "(?<!not )(?<!dont )(?<!doesnt )(?<!wont )(?:\\w+s|they|it|do|still) work|(?<!not )works",
     "(?:not|isnt|arent|wasnt|werent) (?:\\w+ )?(?:broken|damaged|cracked|faulty|the problem)|nothing(?:s| is)? wrong",

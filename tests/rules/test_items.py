@@ -232,9 +232,34 @@ def test_an_items_button_picks_that_item_alone(item):
     assert pick_in_answer(plain(item.name), f"one is broken. {plain(item.name)}", owner, False) == {item.id: 1}
 
 
-def test_only_the_faulty_item_is_paid_for_at_once():
-    text = plain("The small jumper arrived with a stain and the skirt is just too long")
-    assert set_apart_unwanted(text, CLOTHES) == ("the small jumper arrived with a stain", "the skirt is just too long")
+@pytest.mark.parametrize(
+    ("text", "returned"),
+    [
+        ("The small jumper arrived with a stain and the skirt is just too long", "the skirt is just too long"),
+        ("skirt doesnt fit and the small jumper has a busted zip", "skirt doesnt fit"),
+        ("the skirt pinches and the small jumper is torn", ""),
+    ],
+)
+def test_only_the_faulty_item_is_paid_for_at_once(text, returned):
+    faulty, unwanted = set_apart_unwanted(plain(text), CLOTHES)
+    assert (pick_items(faulty, CLOTHES, {}), unwanted) == ({SMALL: 1}, returned)
+
+
+@pytest.mark.parametrize(
+    ("text", "picked"),
+    [
+        ("bought 2 sets of the panels in 52x84, one set arrived torn", {"Panel - 52x84": 1}),
+        ("return the 96 inch panels", {"Panel - 52x96": 2}),
+        ("2 mugs chipped, one of each colour", {"Mug - Sage": 1, "Mug - Navy": 1}),
+        ("ordered 4 candles as gifts and 1 has no wick", {"Candle": 1}),
+        ("ordered 4 candles, how do I send one back", {}),
+    ],
+)
+def test_the_number_ordered_is_not_the_number_claimed(text, picked):
+    home = order(
+        "1", *[(name, 2) for name in ("Panel - 52x84", "Panel - 52x96", "Mug - Sage", "Mug - Navy")], ("Candle", 4)
+    )
+    assert pick_items(plain(text), home, {}) == picked
 
 
 @pytest.mark.parametrize(
@@ -254,3 +279,24 @@ def test_what_can_be_read_in_two_ways_is_asked_about(text, came_short):
 @pytest.mark.parametrize(("text", "faulty"), [("return the perfume", False), ("you sent the wrong item", True)])
 def test_an_item_that_we_cannot_place_is_not_the_whole_order(text, faulty):
     assert may_mean_a_part(plain(text), PETS, faulty)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "{some} towels out of {all} have a hole",
+        "{some} of the {all} towels are torn",
+        "ordered {all} towels and {some} are torn",
+        "bought {all} towels, {some} came stained",
+        "got my {all} towels but {some} of them are torn",
+        "out of {all} towels {some} were torn",
+        "the towels came. {some} torn",
+        "I paid for {all} towels and want a refund for {some}",
+        "of my {all} towels, send back {some}",
+        "{some}/{all} towels torn",
+    ],
+)
+@pytest.mark.parametrize(("some", "count"), [("1", 1), ("two", 2), ("3", 3)])
+def test_part_of_a_line_is_never_taken_for_all_of_it(template, some, count):
+    towels = order("1", ("Bath Towel - Grey", 4), ("Candle", 1))
+    assert pick_items(template.format(some=some, all=4), towels, {}) in ({"Bath Towel - Grey": count}, {})

@@ -10,6 +10,7 @@ from rules.items import pick_items
 from rules.message import Message
 from rules.orders import Item, Order
 from rules.questions import QUESTIONS
+from rules.requests import requests_in
 from rules.splitting import parts_of
 from rules.text import fold, new_text, sanitise
 from rules.triage_rules import answer, rules
@@ -155,3 +156,10 @@ def test_a_products_own_name_is_no_complaint(text, reason):
 def test_a_model_number_is_no_order_number():
     orders = [order("VG-48121", ("Memory Card 256GB", 1))]
     assert Message("no only the 256GB", orders, last_route="refunds").unknown_id is None
+
+
+def test_thanks_before_a_request_is_no_request_of_its_own():
+    message = Message("thx. also the lamp from 1002 isn't my style, can I return it", ORDERS, last_route="tracking")
+    assert [(request["route"], request["order_ids"]) for request in requests_in(message, False)] == [
+        ("refunds", ["1002"])
+    ]
