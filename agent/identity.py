@@ -29,12 +29,12 @@ def open_demo() -> bool:
 
 def mint(subject: str, role: Role, hours: float = 12) -> str:
     expires = datetime.now(UTC) + timedelta(hours=hours)
-    return jwt.encode({"sub": subject, "role": role, "aud": AUDIENCE, "exp": expires}, _secret(), "HS256")
+    return jwt.encode({"sub": subject, "role": role, "aud": AUDIENCE, "exp": expires}, _key(), "HS256")
 
 
 def verify(token: str) -> Holder | None:
     try:
-        claims = jwt.decode(token, _secret(), ["HS256"], {"require": ["exp", "sub", "role"]}, audience=AUDIENCE)
+        claims = jwt.decode(token, _key(), ["HS256"], {"require": ["exp", "sub", "role"]}, audience=AUDIENCE)
     except (jwt.InvalidTokenError, InputError):
         return None
     return Holder(claims["role"], claims["sub"]) if claims["sub"] and claims["role"] in get_args(Role) else None
@@ -52,7 +52,7 @@ def caller_for(user: "BaseUser | None", named: object, conversation_id: str = ""
     return Caller(f"guest:{conversation_id}", conversation_id, signed_in=False)
 
 
-def _secret() -> str:
+def _key() -> jwt.Key:
     if secret := settings().auth_secret:
-        return secret.get_secret_value()
+        return jwt.Key.from_secret(secret.get_secret_value(), "HS256")
     raise InputError("Set AUTH_SECRET first, to 32 or more random characters, such as `openssl rand -hex 32` prints.")

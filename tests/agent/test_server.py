@@ -18,7 +18,9 @@ STUDIO = {"x-auth-scheme": "langsmith"}
 
 
 def token(subject, role="customer", seconds=3600, secret=SECRET):
-    return jwt.encode({"sub": subject, "role": role, "aud": AUDIENCE, "exp": time.time() + seconds}, secret)
+    return jwt.encode(
+        {"sub": subject, "role": role, "aud": AUDIENCE, "exp": time.time() + seconds}, jwt.Key.load(secret, "HS256")
+    )
 
 
 class Thread:
@@ -180,7 +182,7 @@ def test_a_customer_reaches_nothing_of_anyone_elses(demo):
 
 def test_bad_tokens_are_refused(demo):
     unsigned = jwt.encode({"sub": "x", "role": "staff", "aud": AUDIENCE, "exp": time.time() + 60}, None, "none")
-    everlasting = jwt.encode({"sub": "x", "role": "staff", "aud": AUDIENCE}, SECRET)
+    everlasting = jwt.encode({"sub": "x", "role": "staff", "aud": AUDIENCE}, jwt.Key.load(SECRET, "HS256"))
     for bad in (
         token("demo", seconds=-5),
         token("demo", secret="x" * 40),

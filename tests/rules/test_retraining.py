@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import shutil
 
 import pytest
 from typer.testing import CliRunner
@@ -56,8 +58,14 @@ def guess(text, question=INTENT):
 
 
 def test_a_new_folder_of_examples_becomes_a_route_by_itself(examples, caplog):
+    shutil.copytree(RULES_DIR / "examples", examples, dirs_exist_ok=True)  # it must hold its own against all of them
     (examples / "wholesale").mkdir()
-    (examples / "wholesale/trade.txt").write_text("\n".join(WHOLESALE))
+    moved = []
+    for file in (examples / "agent").iterdir():  # as docs/triage.md says, the lines on that subject move too
+        lines = file.read_text("utf-8").splitlines()
+        moved += [line for line in lines if re.search("wholesale|bulk|trade (price|account)", line, re.IGNORECASE)]
+        file.write_text("\n".join(line for line in lines if line not in moved), "utf-8")
+    (examples / "wholesale/trade.txt").write_text("\n".join(WHOLESALE + moved), "utf-8")
     forked = Choice(name="intent", options={**INTENT.options, "wholesale": "buys to resell"})
     assert guess("we own three gyms and want trade prices on bulk orders", forked) == "wholesale"
     assert "retraining" in caplog.text
