@@ -22,9 +22,10 @@ def find(name: str, *folders: Path) -> list[Path]:
 
 def read_examples(folder: Path) -> list[Example]:
     """Each line of <label>/<kind>.txt, where \\n stands for a line break."""
+    files = ((file, file.relative_to(folder).parts[0], file.stem) for file in sorted(folder.glob("*/**/*.txt")))
     return [
-        Example(line.strip().replace("\\n", "\n"), file.relative_to(folder).parts[0], file.stem)
-        for file in sorted(folder.glob("*/**/*.txt"))
+        Example(line.strip().replace("\\n", "\n"), label, kind)
+        for file, label, kind in files
         for line in file.read_text("utf-8-sig", errors="replace").splitlines()
         if line.strip()
     ]
