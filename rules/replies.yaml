@@ -86,7 +86,7 @@ refusal.exchange: Our team handles exchanges and replacements.
 
 # Refunds: one entry for each status in the ledger
 status.pending_approval: >-
-  Your {{ "cancellation and " if rule == "staff_must_cancel" }}refund of {{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
+  Your {{ "cancellation and " if order_status == "processing" and action != "extra_charge" }}refund of {{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
   You'll get their answer here.
 status.awaiting_return: >-
   Your return for {{ description }} from order {{ order_id }} is open. Send it back with the reference R{{ id }},

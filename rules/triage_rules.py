@@ -64,7 +64,7 @@ def answer(message: Message) -> str | None:
 
 
 def _agrees(message: Message) -> bool:
-    if message.question == "person" and answers.FIRM_YES.match(message.folded):
+    if message.question == "person" and message.says(answers.FIRM_YES) and not answers.NO.search(message.folded):
         # A ticket costs nothing, so the rest of the message need not be plain.
         return not (message.is_question or message.order_ids or intents.REFUND_OF_IT.search(message.folded))
     # The last word counts, as in "slow, but ok yes" and "how many times? yes".
@@ -158,6 +158,12 @@ def asks_something_on_the_side(message: Message) -> str | None:
     insists = message.only_names_orders(language.REQUEST_FILLER)
     tracks = message.says(intents.TRACKING_OF_IT) and not intents.NOT_TRACKING.search(message.folded)
     return None if changes or insists or tracks else "agent"
+
+
+@rules.rule(INTENT.name)
+def asks_where_to_send_it(message: Message) -> str | None:
+    asks = message.last_route == "refunds" and message.is_short and intents.RETURN_ADDRESS.search(message.folded)
+    return "agent" if asks else None
 
 
 @rules.rule(INTENT.name)

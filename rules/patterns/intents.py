@@ -65,8 +65,12 @@ REFUND_OF_IT = any_of(
     "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|go|going|goes|coming) ~ back",
     "(?:scrap|kill|bin|ditch|axe|call off)",
 )
+RETURN_ADDRESS = any_of(
+    "returns? address|(?:send|post|mail) (?:it|them) where|where (?:do|should) i (?:send|post|mail)"
+)
 ANY_NEWS = any_of(
     "any (?:news|updates?|progress|word)|^(?:status|update|news)\\W*$|still waiting|(?:is it|been|was it) approved",
+    "(?:is it|has it been|was it) cancell?ed",
     "(?:it|that) (?:go|gone|went) through|(?:its|it|that) (?:been )?(?:sent|paid|processed|done)(?= or| yet|\\W*$)",
 )
 

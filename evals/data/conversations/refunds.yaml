@@ -377,3 +377,18 @@
         Sorry, my phone keeps pasting that. Anyway, please refund order 1001
       must: ["1001"]
     - {say: "so where is 1001 right now?", must: ["1Z999AA10123451001"]}
+
+- name: where a return goes
+  turns:
+    - {say: "keeping the lamp but i dont need the bulbs, return those", route: refunds, must: ["14.97"]}
+    - say: "sure"
+    - {say: "i need the RETURN ADDRESS", route: agent, must: ["Source: Returns"]}
+  refunds: [{order: "1002", amount: 1497, status: awaiting_return}]
+
+- name: is it cancelled or not
+  customer: demo-cancel
+  turns:
+    - {say: "cancel the chair", route: refunds, must: ["320.00"]}
+    - {say: "yes", must: ["cancellation"]}
+    - {say: "so is it cancelled or not", route: refunds, must: ["waiting for our team"]}
+  refunds: [{order: "1006", amount: 32000, status: pending_approval}]
