@@ -107,6 +107,8 @@ def _mentions(clause: str, order: Order, came_short: bool, topics: set[tuple[str
             twins = [hit for hit in hits if hit.evidence == evidence]
             twins = [hit for hit in twins if _kind(hit.item) in topics] or twins
             count = quantities.before_name(part, twins[0], hits)
+            if stance == "out" and not quantities.numbers(quantities.ANY, part) and len(twins) == 1:
+                count = None  # "apart from the glue" is all of it
             means_all = count == len(twins) or (not count and _speaks_of_several(clause, twins[0]))
             counts = {hit.item.id: (count and count // len(twins)) or hit.item.quantity for hit in twins}
             unclear = 0 if means_all or len(twins) == 1 else count or 1

@@ -54,12 +54,18 @@ def pick_items(text: str, order: Order, current: Counts, came_short: bool = Fals
         by_name = () if references.BOTH.search(text) else chosen.values()
         if fewer := [count for count in (*claimed, *by_name) if count < ordered]:
             return {id_: fewer[0]}
-        unplaced = min(quantities.numbers(quantities.ANY, _complaint(text)), default=ordered) < ordered
-        if line[id_] == ordered and (unplaced or (ordered > 2 and quantities.SOME.search(text))):
-            return {}
         if ordered in claimed:
-            return {id_: ordered}
-    return {} if any(count > everything[id_] for id_, count in chosen.items()) else chosen or None
+            chosen = {id_: ordered}
+    too_many = any(count > everything[id_] for id_, count in chosen.items())
+    return {} if too_many or _may_be_fewer(text, line if len(line) == 1 else chosen, everything) else chosen or None
+
+
+def _may_be_fewer(text: str, chosen: Counts, everything: Counts) -> bool:
+    """Whether a line is taken whole, though the text has a smaller number that we could not place."""
+    whole = max((count for id_, count in chosen.items() if count == everything[id_]), default=0)
+    numbers = set() if quantities.EVERY.search(text) else set(quantities.numbers(quantities.ANY, text))
+    placed = {count for id_, count in chosen.items() if count < everything[id_] or whole in numbers}
+    return min(numbers - placed, default=whole) < whole or (whole > 2 and bool(quantities.SOME.search(text)))
 
 
 def _after_a_slip(text: str, order: Order) -> str:

@@ -9,7 +9,10 @@ from rules.orders import Order
 from rules.patterns import any_of, references
 from rules.text import fold
 
-_ID_LIKE = re.compile(r"(?<![a-z0-9-])(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])")
+_ID_LIKE = re.compile(
+    r"(?<![a-z0-9-])(?!\d+x\d)"  # but not 50x70
+    r"(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])"
+)
 _POSITIONS = [
     (
         any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"),

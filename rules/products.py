@@ -53,6 +53,7 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
     telling_sizes = _telling_sizes(tuple(item.name for item in items))
     most = max((item.quantity for item in items), default=0)
     called = {name.kind: name.noun for item in items if (name := name_of(item.name)).noun in present}
+    describing = {a for a, b in pairs if b in called.values()}  # "the bird seed" is no bird feeder
     hits = []
     for item in items:
         name = name_of(item.name)
@@ -61,7 +62,7 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
         size = own and own & sizes_in(text, most)
         if not (shared or size):
             continue
-        telling = shared - _VAGUE
+        telling = shared - _VAGUE - describing
         if name.noun and any(a in shared and len(b) > 2 and name.noun.endswith(b) for a, b in pairs):
             shared |= {name.noun}  # "the glass pot" is the glass teapot
         as_noun = any((a in _BEFORE_A_NOUN and b in telling) or (a in telling and b in _AFTER_A_NOUN) for a, b in pairs)

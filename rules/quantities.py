@@ -21,9 +21,11 @@ RECEIVED = re.compile(
     r"|\bonly (\w+) (?:(?!missing)\w+ ){0,5}(?:came|arrived|in the|\w+ed up)"
     r"|\b(?:ordered|paid for) .{,40}\b(?:got|received) (?:just )?(\w+)"
 )
-KEPT = re.compile(r"\b(?:only (?:needs?|needed|wanted|meant to (?:order|buy|get))|keep|keeping) (\w+)")
+KEPT = re.compile(r"\b(?:only (?:needs?|needed|wanted|meant to (?:order|buy|get))|keep|keeping|used) (\w+)")
+# Any number that may be a count: not a date, a price or a size, nor the "one" of "the blue one".
 ANY = re.compile(
-    r"(?:^|[.,] |\b(?:and|but|only|just|send|get|for|back) )(\w+)\b(?! (?:day|week|month|hour|minute|time|thing))"
+    r"(?:^|[.,] |\b(?:and|but|except|only|just|send|get|for|back|have|return|refund) )(one)\b(?! (?:day|week|thing))"
+    r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?!one\b)(\w+)\b(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
 )
 _BETWEEN = products.stem_set(
     "of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set"

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-WORDS = {"small": "s", "medium": "m", "large": "l", "extra small": "xs", "extra large": "xl", "2xl": "xxl"}
+WORDS = {"small": "s", "medium": "m", "large": "l", "extra small": "xs", "extra large": "xl"}
+WORDS |= {"x-small": "xs", "x-large": "xl", "xx-large": "xxl", "2xl": "xxl"}
 MARK = "thatsize"
 LABELS = ("size", "uk", "us", "eu", "age")
 _SIZE = re.compile(

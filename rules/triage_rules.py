@@ -5,6 +5,7 @@ import re
 from rules.engine import Rules
 from rules.message import ORDER_ROUTES, Message, is_only
 from rules.patterns import answers, intents, language, references, words
+from rules.policy import FAULTS
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
 from rules.text import words_of
 
@@ -92,8 +93,10 @@ def _declines(message: Message) -> bool:
             return not message.asked.get("echo", "").startswith("cancel")
         first, *rest = _CLAUSE_END.split(text)
         ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))
-        needs_nobody = message.question == "person" and "no" in message.words[:2]
-        refuses = answers.WITHDRAWS.search(text) or any(ends) or (needs_nobody and len(message.words) < 6)
+        brief_no = "no" in message.words[:2] and len(message.words) < 6 and not _says_more(message)
+        if message.question == "person" and (brief_no or text.endswith("no thanks")):
+            return True
+        refuses = answers.WITHDRAWS.search(text) or any(ends)
         return is_only(text, answers.NO, answers.NO_FILLER) or bool(refuses and not _says_more(message))
     if message.question and answers.WITHDRAWS.search(text) and not message.order_ids:
         return not _says_more(message) or "keep" in message.words
@@ -182,6 +185,8 @@ def says_it_outright(message: Message) -> str | None:
         or (reason(message) == "status" and not message.order_ids)
         or message.says(intents.REFUND)
     ):
+        return "refunds"
+    if message.is_short and message.reason in FAULTS and intents.MY_ORDER.search(message.folded):
         return "refunds"
     if message.is_about_an_order:
         if message.says(intents.REFUND_OF_IT) or message.reason not in (None, "not_received"):

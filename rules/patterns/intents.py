@@ -25,6 +25,7 @@ HUMAN = any_of(
 # Enough in the middle of a conversation.
 SOMEONE_TO_ACT = any_of(f"(?:can|could|have|get) {_PERSON} (?:please )?(?:chase|look|check|help|sort|contact|call)")
 _GOODS = "(?:order|package|parcel|delivery|shipment|stuff)s?"
+MY_ORDER = any_of(f"my {_GOODS} (?:came|arrived|is|was)")
 TRACKING = any_of(
     f"(?:wheres|where(?: the \\w+| tf)?(?: is| are)?|track|status of) my (?:\\w+ )?{_GOODS}",
     "what (?:did|have) i order(?:ed)?|(?:show|list) (?:me )?my orders",

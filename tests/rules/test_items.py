@@ -222,6 +222,12 @@ def test_variants_of_one_product(text, picked):
     assert pick_items(plain(text), CLOTHES, {}) == picked
 
 
+def test_what_is_kept_or_merely_alike_is_left_out():
+    garden = order("1", ("Sunflower Seed, 10 lb", 3), ("Bird Feeder", 1), ("PVA Glue", 2))
+    assert pick_items("one bag of bird seed was full of moths", garden, {}) == {"Sunflower Seed, 10 lb": 1}
+    assert "PVA Glue" not in pick_items("return everything apart from the glue", garden, {})
+
+
 def test_a_size_alone_answers_which_item():
     assert pick_in_answer("the 5.5", "return the boots. the 5.5", CLOTHES, came_short=False) == {UK_5_5: 1}
 
@@ -294,9 +300,12 @@ def test_an_item_that_we_cannot_place_is_not_the_whole_order(text, faulty):
         "I paid for {all} towels and want a refund for {some}",
         "of my {all} towels, send back {some}",
         "{some}/{all} towels torn",
+        "{some} of the small towels showed up torn",
+        "Bought {all} towels. {some} frays, the rest don't",
+        "I have {some} unopened packs of the towels left, and the candle",
     ],
 )
 @pytest.mark.parametrize(("some", "count"), [("1", 1), ("two", 2), ("3", 3)])
 def test_part_of_a_line_is_never_taken_for_all_of_it(template, some, count):
     towels = order("1", ("Bath Towel - Grey", 4), ("Candle", 1))
-    assert pick_items(template.format(some=some, all=4), towels, {}) in ({"Bath Towel - Grey": count}, {})
+    assert pick_items(plain(template.format(some=some, all=4)), towels, {}).get("Bath Towel - Grey", count) == count
