@@ -80,7 +80,7 @@ def refund_status(refund: Refund) -> str:
 
 
 def contents(order: Order) -> str:
-    names = [item.name if item.quantity == 1 else f"{item.quantity} × {item.name}" for item in order.items]
+    names = [item.label(item.quantity) for item in order.items]
     return listed(names[:ITEMS_NAMED] + ["…"] * (len(names) > ITEMS_NAMED))
 
 

@@ -50,9 +50,9 @@ def clauses(text: str) -> list[str]:
 
 def _stand_apart(left: str, right: str) -> bool:
     """As "the lamp has a dent" and "the rug is too big" do, and "the lamp" and "the rug are stained" do not."""
-    if _gives_a_reason(left := left[-200:]):
-        return bool(_gives_a_reason(right) or _SUBJECT.match(right))
     subject = _SUBJECT.match(right)
+    if _gives_a_reason(left := left[-200:]):
+        return bool(subject) or _gives_a_reason(right)
     return bool(subject and not (subject["plural"] and len(left.split()) < 5))
 
 
@@ -67,7 +67,7 @@ def blames(text: str) -> bool:
 def stances_in(text: str, order: Order, came_short: bool, earlier: str) -> dict[str, Counts] | None:
     """The items put in, left out or merely mentioned. None if one that matters could be either of two."""
     topics = {
-        _kind(hit.item)
+        products.kind_of(hit.item)
         for part in clauses(f"{earlier}. {text}")
         for hit in products.find(part, order.items)
         if hit.by_noun
@@ -101,11 +101,11 @@ def _mentions(clause: str, order: Order, came_short: bool, topics: set[tuple[str
     # Each side of "the red 12 and the navy 14" is matched alone.
     for part in clause.split(" and "):
         hits = products.find(part, order.items, one_order=True)
-        kinds = dict.fromkeys(hit.evidence for hit in hits if hit.item not in seen)
+        readings = dict.fromkeys(hit.evidence for hit in hits if hit.item not in seen)
         seen.update(hit.item for hit in hits)
-        for evidence in kinds:
+        for evidence in readings:
             twins = [hit for hit in hits if hit.evidence == evidence]
-            twins = [hit for hit in twins if _kind(hit.item) in topics] or twins
+            twins = [hit for hit in twins if products.kind_of(hit.item) in topics] or twins
             count = quantities.before_name(part, twins[0], hits)
             if stance == "out" and not quantities.numbers(quantities.ANY, part) and len(twins) == 1:
                 count = None  # "apart from the glue" is all of it
@@ -113,7 +113,7 @@ def _mentions(clause: str, order: Order, came_short: bool, topics: set[tuple[str
             counts = {hit.item.id: (count and count // len(twins)) or hit.item.quantity for hit in twins}
             unclear = 0 if means_all or len(twins) == 1 else count or 1
             # Of two items with no "and" between them, one may be only the scene of the other's fault.
-            doubtful = torn or (stance == "blamed" and len(kinds) > 1)
+            doubtful = torn or (stance == "blamed" and len(readings) > 1)
             yield Mention(stance, counts, unclear, twins[0].by_noun or bool(twins[0].sizes), doubtful, clause)
 
 
@@ -144,7 +144,7 @@ def _stance(clause: str, came_short: bool) -> str:
         return "out"
     if blames(clause):
         return "blamed"
-    if any(affirms(clause, sign) for sign in (references.LIKEWISE, intents.REFUND_OF_IT, *intents.REASONS.values())):
+    if affirms(clause, references.LIKEWISE) or affirms(clause, intents.REFUND_OF_IT) or _gives_a_reason(clause):
         return "in"
     return "only" if affirms(clause, references.ONLY) else "mentioned"
 
@@ -159,7 +159,3 @@ def _without_asides(clause: str, order: Order) -> str:
 
 def _ids(mentions: list[Mention]) -> set[str]:
     return {id_ for mention in mentions for id_ in mention.counts}
-
-
-def _kind(item: Item) -> tuple[str, ...]:
-    return products.name_of(item.name).kind

@@ -77,8 +77,8 @@ def _after_a_slip(text: str, order: Order) -> str:
 def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Counts:
     """What is meant by a text that names only what is fine, or what came."""
     named = [item for item in order.items if item.id in left_out]
-    kinds = {products.name_of(item.name).kind for item in named}
-    same_kind = [item for item in order.items if products.name_of(item.name).kind in kinds]
+    kinds = set(map(products.kind_of, named))
+    same_kind = [item for item in order.items if products.kind_of(item) in kinds]
     others = next(filter(None, (_less(_all_of(items), left_out) for items in (named, same_kind))), {})
     if others and not references.THE_REST.search(text):
         # "4 of the glasses are fine" is about the other glasses, and "the red one fits" about the blue.
@@ -96,11 +96,14 @@ def may_mean_a_part(text: str, order: Order, faulty: bool) -> bool:
     """For a text that picks no item. A fault is paid for at once, so it takes more to make it the whole order's."""
     if _NAMES_THE_ORDER.search(text) and not faulty:
         return False
-    if references.SOME_ITEM.search(text) or len(order.items) == 1:
-        return bool(references.SOME_ITEM.search(text))
+    if references.SOME_ITEM.search(text):
+        return True
+    if len(order.items) == 1:
+        return False
     if references.SOME_OBJECT.search(text) or (faulty and affirms(text, intents.REASONS["wrong_item"])):
         return True
-    telling = [clause for clause in clauses(text) if blames(clause)] or clauses(text)
+    parts = clauses(text)
+    telling = list(filter(blames, parts)) or parts
     names_no_part = (is_only(clause, intents.REASONS["damaged"], _DAMAGE_FILLER, order.id) for clause in telling)
     of_the_whole = any(map(references.WHOLE_SUBJECT.search, telling)) or any(names_no_part)
     return products.hints_at(text, order.items) or (faulty and not of_the_whole)
@@ -118,7 +121,9 @@ def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Co
 
 def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
     """Splits "the teapot is cracked and I don't want the towels", as only the teapot is paid for at once."""
-    named = {clause: {hit.item for hit in products.find(clause, order.items, True)} for clause in clauses(text)}
+    named = {
+        clause: {hit.item for hit in products.find(clause, order.items, one_order=True)} for clause in clauses(text)
+    }
     faulty = {item for clause, items in named.items() if blames(clause) for item in items}
     unwanted = [
         clause

@@ -68,16 +68,13 @@ class Message:
     @cached_property
     def unknown_id(self) -> str | None:
         """What looks like an order number, and is none of `orders`."""
-        expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 6)
         if self.ids or self.is_an_item_button:
             return None
+        expected = self.question == "order" or (self.last_route in ORDER_ROUTES and len(self.words) < 6)
         found = mentions.unknown_id(self.folded, expected, self.orders if len(self.words) <= TERSE else ())
         # "256GB" is no order number to someone who bought one.
-        return (
-            None
-            if found and any(re.search(rf"\b{re.escape(found)}\b", name.upper()) for name in self._names)
-            else found
-        )
+        in_a_name = found and any(re.search(rf"\b{re.escape(found)}\b", name.upper()) for name in self._names)
+        return None if in_a_name else found
 
     @cached_property
     def is_about_an_order(self) -> bool:

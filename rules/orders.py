@@ -17,6 +17,9 @@ class Item:
     final_sale: bool = False
     gift_card: bool = False
 
+    def label(self, count: int) -> str:
+        return self.name if self.quantity == 1 else f"{count} × {self.name}"
+
 
 @dataclass(frozen=True)
 class Shipment:

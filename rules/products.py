@@ -52,14 +52,14 @@ def find(text: str, items: Sequence[Item], one_order: bool = False) -> list[Hit]
     present, pairs = set(said), list(pairwise(said))
     telling_sizes = _telling_sizes(tuple(item.name for item in items))
     most = max((item.quantity for item in items), default=0)
+    said_sizes = sizes_in(text, most) if any(telling_sizes.values()) else frozenset()
     called = {name.kind: name.noun for item in items if (name := name_of(item.name)).noun in present}
     describing = {a for a, b in pairs if b in called.values()}  # "the bird seed" is no bird feeder
     hits = []
     for item in items:
         name = name_of(item.name)
         shared = name.stems & present
-        own = telling_sizes[item.name] if shared or one_order else frozenset()
-        size = own and own & sizes_in(text, most)
+        size = telling_sizes[item.name] & said_sizes if shared or one_order else frozenset()
         if not (shared or size):
             continue
         telling = shared - _VAGUE - describing
@@ -89,6 +89,10 @@ def _telling_sizes(names: tuple[str, ...]) -> dict[str, frozenset[str]]:
     return telling
 
 
+def kind_of(item: Item) -> tuple[str, ...]:
+    return name_of(item.name).kind
+
+
 def hints_at(text: str, items: Sequence[Item]) -> bool:
     """Whether it has any word of their names, if only one that `find` would pass over."""
     said = set(stems_for(text, items)) - _VAGUE
@@ -102,19 +106,18 @@ def _beats(evidence: frozenset[str], by_noun: bool, other_evidence: frozenset[st
 
 def without_loaded_names(text: str, names: tuple[str, ...]) -> str:
     """In "the ripped jeans" and "my replacement filter", the first word is the product's own, and no complaint."""
-    for loaded in _loaded_names(names):
-        text = loaded.sub("", text)
+    for name in names:
+        for loaded in _loaded_words(name):
+            text = loaded.sub("", text)
     return text
 
 
-@lru_cache(maxsize=1024)
-def _loaded_names(names: tuple[str, ...]) -> list[re.Pattern[str]]:
-    found = []
-    for name in map(fold, names):
-        others = "|".join(singular(word) for word in words_of(name) if word not in _NOT_PRODUCTS)
-        matches = (match for reason in intents.REASONS.values() for match in reason.finditer(name))
-        found += [re.compile(rf"\b{re.escape(match[0])} (?=(?:{others})s?\b)") for match in matches]
-    return found
+@lru_cache(maxsize=4096)
+def _loaded_words(name: str) -> list[re.Pattern[str]]:
+    name = fold(name)
+    others = "|".join(singular(word) for word in words_of(name) if word not in _NOT_PRODUCTS)
+    matches = (match for reason in intents.REASONS.values() for match in reason.finditer(name))
+    return [re.compile(rf"\b{re.escape(match[0])} (?=(?:{others})s?\b)") for match in matches]
 
 
 def stems_for(text: str, items: Sequence[Item]) -> list[str]:
@@ -130,14 +133,15 @@ def name_of(name: str) -> Name:
     def telling(text: str) -> list[str]:
         return [stem(w) for w in words_of(text) if w not in _NOT_PRODUCTS and len(w) > 1 and not w[0].isdigit()]
 
-    before_options = re.split(r"[,(/|]| [-–—] | for | with ", fold(name))[0]
+    name = fold(name)
+    before_options = re.split(r"[,(/|]| [-–—] | for | with ", name)[0]
     unsized = marked(_MEASURE.sub("", before_options), sizes_in(before_options), 0)
     title = [word for word in telling(unsized) if word not in _NO_NOUNS]
     noun = title[-1] if title and title[-1] not in _VAGUE else ""
-    stems, literal = frozenset(telling(fold(name))), frozenset(map(singular, words_of(fold(name))))
+    stems, literal = frozenset(telling(name)), frozenset(map(singular, words_of(name)))
     # A long title may end in a colour that we take for its noun, but its variants all start alike.
     kind = title[:3] if len(title) > 2 else [noun] if noun else sorted(stems)
-    return Name(noun, stems, literal, sizes_in(fold(name)), tuple(kind))
+    return Name(noun, stems, literal, sizes_in(name), tuple(kind))
 
 
 @lru_cache(maxsize=4096)

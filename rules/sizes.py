@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 WORDS = {"small": "s", "medium": "m", "large": "l", "extra small": "xs", "extra large": "xl"}
 WORDS |= {"x-small": "xs", "x-large": "xl", "xx-large": "xxl", "2xl": "xxl"}
@@ -16,7 +15,6 @@ _SIZE = re.compile(
 _NO_COUNT_AFTER = tuple(f"{word} " for word in (*LABELS, "the", "a", "an", "in"))
 
 
-@lru_cache(maxsize=4096)
 def sizes_in(text: str, most_counted: int = 0) -> frozenset[str]:
     """Of "W32", w32 and 32. A bare number up to `most_counted` is a quantity, unless it follows "size" or "the"."""
     return frozenset(size for _, found in _find(text, most_counted) for size in found)

@@ -91,11 +91,11 @@ def _declines(message: Message) -> bool:
     if message.question in _YES_OR_NO:
         if message.words == ["cancel"]:
             return not message.asked.get("echo", "").startswith("cancel")
-        first, *rest = _CLAUSE_END.split(text)
-        ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))
         brief_no = "no" in message.words[:2] and len(message.words) < 6 and not _says_more(message)
         if message.question == "person" and (brief_no or text.endswith("no thanks")):
             return True
+        first, *rest = _CLAUSE_END.split(text)
+        ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))
         refuses = answers.WITHDRAWS.search(text) or any(ends)
         return is_only(text, answers.NO, answers.NO_FILLER) or bool(refuses and not _says_more(message))
     if message.question and answers.WITHDRAWS.search(text) and not message.order_ids:

@@ -44,7 +44,6 @@ def quote(order: Order, reason: Reason | None, items: Mapping[str, int]) -> Quot
         if isinstance(claim, Refusal):
             return claim
         limit = ledger.limit_in_the_way(connection, order.customer_id, order.id, claim.amount, order.currency)
-    counted = ((item, claim.items[item.id]) for item in order.items if item.id in claim.items)
     return Quote(
         key=uuid4().hex,
         customer_id=order.customer_id,
@@ -52,7 +51,7 @@ def quote(order: Order, reason: Reason | None, items: Mapping[str, int]) -> Quot
         action=claim.action,
         reason=reason,
         items=dict(claim.items),
-        description=listed([item.name if item.quantity == 1 else f"{n} × {item.name}" for item, n in counted]),
+        description=listed([item.label(claim.items[item.id]) for item in order.items if item.id in claim.items]),
         amount=claim.amount,
         currency=order.currency,
         hold=claim.hold or (None if claim.action == "return" else limit),
