@@ -9,8 +9,8 @@ from langgraph_sdk import Auth
 from langgraph_sdk.auth import is_studio_user
 
 from agent.identity import caller_for, open_demo, verify
+from rules.reading.text import sanitise
 from rules.settings import on_dev_server, settings
-from rules.text import sanitise
 from tools import quotas
 
 auth = Auth()

@@ -12,7 +12,7 @@ from agent.routing import router
 from agent.startup import prepare
 from agent.state import Context, Input, Output, State
 from rules.questions import INTENT
-from rules.triage import engine
+from rules.triage.cascade import engine
 
 prepare()
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from rules.money import to_major
 from rules.patterns import any_of
-from rules.text import fold
+from rules.reading.text import fold
 from tools.ledger import Refund
 
 _CLAUSE_END = re.compile(r"(?<=[.!?;]) +|(?<=[。！？])|\n+|(?:,|,? (?:but|and|so)) (?=(?:i|we|your|it)\b)", re.I)

@@ -19,10 +19,10 @@ from agent.turn import Turn
 from rules.engine.history import step
 from rules.engine.llm import call_llm, shorten, unstreamed
 from rules.llm import chat_model
-from rules.message import Asked
+from rules.reading.message import Asked
+from rules.reading.text import fold, sanitise
 from rules.settings import settings, shared
-from rules.text import fold, sanitise
-from rules.triage import DECIDER_SHARE
+from rules.triage.cascade import DECIDER_SHARE
 from tools import ledger, tickets
 from tools.toolkit import TOOLS, search_help
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from agent.replies import render
 from agent.turn import Turn
-from rules.message import Asked
 from rules.orders import Order
 from rules.patterns import references
+from rules.reading.message import Asked
 from tools.shops import shop
 
 LISTED = 5

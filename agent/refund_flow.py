@@ -10,12 +10,12 @@ from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.items import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
-from rules.message import Asked
+from rules.items.choice import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
 from rules.money import format_money
 from rules.orders import Order
 from rules.patterns import answers, references
 from rules.policy import FAULTS, Refusal, policy
+from rules.reading.message import Asked
 from tools import refunds
 from tools.ledger import Refund
 from tools.refunds import Quote, QuoteChanged

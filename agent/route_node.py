@@ -16,8 +16,8 @@ from agent.state import Context, State
 from agent.turn import Turn, caller_of
 from rules.engine.history import History, history_of, recording
 from rules.errors import InputError
-from rules.message import ORDER_ROUTES
 from rules.questions import INTENT
+from rules.reading.message import ORDER_ROUTES
 from tools import conversations, quotas
 from tools.caller import acting_for
 

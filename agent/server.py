@@ -16,7 +16,7 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rules.settings import on_dev_server, settings
-from rules.triage import providers
+from rules.triage.cascade import providers
 from tools import conversations, webhook
 from tools.settlement import reconcile
 

@@ -8,8 +8,8 @@ from langsmith.utils import tracing_is_enabled
 
 from agent import replies
 from rules.errors import InputError
+from rules.reading.text import sanitise
 from rules.settings import on_dev_server, settings
-from rules.text import sanitise
 
 
 def prepare() -> None:

@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypedDict
 from langchain_core.messages import AnyMessage
 from langgraph.graph import add_messages
 
-from rules.message import Asked
 from rules.policy import Reason
-from rules.requests import Request
+from rules.reading.message import Asked
+from rules.triage.requests import Request
 from tools.refunds import Quote
 
 

@@ -11,10 +11,10 @@ from agent.identity import caller_for
 from agent.replies import refund_status, render
 from agent.state import Context, Memory, Reply, State, Work
 from rules.engine import Question, accepted
-from rules.message import Asked
-from rules.requests import Request
+from rules.reading.message import Asked
+from rules.reading.text import plain
 from rules.settings import settings
-from rules.text import plain
+from rules.triage.requests import Request
 from tools.caller import Caller
 from tools.help_centre import Passage
 from tools.ledger import Refund

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.errors import InputError
-from rules.models import classifier
+from rules.learning.models import classifier
 from rules.settings import RULES_DIR, Settings, explain_invalid, settings, using
 from tools.database import database
 from tools.shops.demo import demo_orders

@@ -11,10 +11,10 @@ from langchain_core.messages.utils import count_tokens_approximately
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from rules.message import Message
 from rules.questions import INTENT
+from rules.reading.message import Message
 from rules.settings import settings
-from rules.triage_rules import answer
+from rules.triage.by_rule import answer
 from tools.shops.demo import demo_orders
 from tools.toolkit import hand_off, look_up_orders, search_help
 

@@ -22,10 +22,10 @@ from evals.sandbox import NO_LLM
 from evals.stand_in import StandIn
 from rules.engine import Provider, Rules
 from rules.llm import chat_model
-from rules.message import Message
 from rules.questions import ANSWER, INTENT
+from rules.reading.message import Message
 from rules.settings import settings, shared
-from rules.triage import providers
+from rules.triage.cascade import providers
 from tools.toolkit import hand_off, look_up_orders, refund
 
 SYSTEMS = ("cascade", "keywords", "llm_router", "llm_agent")

@@ -19,17 +19,17 @@ from langchain_core.messages import HumanMessage
 from agent.graph import graph
 from agent.state import Context, Input
 from evals.systems import first_keyword
-from rules import corpus, models
 from rules.engine import Engine, accepted
 from rules.engine.classifier import Classifier, Task
 from rules.engine.encoder import Encoder
 from rules.engine.head import Head
 from rules.labelled import Labelled, read_labelled
-from rules.message import Message
+from rules.learning import corpus, models
 from rules.questions import INTENT, REASON
+from rules.reading.message import Message
 from rules.settings import Settings, settings, using
-from rules.triage import decide
-from rules.triage_rules import rules
+from rules.triage.by_rule import rules
+from rules.triage.cascade import decide
 from tools.shops import shop
 
 Router = Callable[[str], Any]  # a route, or None for "not accepted"

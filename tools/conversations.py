@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Row, bindparam, select
 
-from rules import corpus
+from rules.learning import corpus
 from rules.settings import settings
 from tools.database import locked, reading, writing
 from tools.schema import deliveries, erasures, notices, refunds, tickets, turns

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import distance, process
 
 from rules.engine.encoder import Encoder, Floats
-from rules.models import encoder
+from rules.learning.models import encoder
 from rules.settings import RULES_DIR, settings, shared
 from tools.embedding_cache import embed_cached
 from tools.help_articles import Hints, Passage, read_articles

@@ -53,7 +53,7 @@ def _database() -> str:
 
 
 def _model() -> str:
-    from rules.triage import providers
+    from rules.triage.cascade import providers
 
     names = [provider.name for provider in providers()]
     if "classifier" not in names:

@@ -22,7 +22,7 @@ def chat(customer: Customer = None) -> None:
     from langgraph.checkpoint.memory import InMemorySaver
 
     from agent.graph import builder
-    from rules.triage import providers
+    from rules.triage.cascade import providers
     from tools.settlement import reconcile
 
     reconcile()

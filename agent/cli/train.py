@@ -16,7 +16,7 @@ def train(
     """Train the local classifier on the examples, staff's labels and a file of tickets."""
     from sqlalchemy import select
 
-    from rules.retraining import retrain
+    from rules.learning.retraining import retrain
     from tools.database import database
     from tools.schema import turns
 

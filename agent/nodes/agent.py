@@ -3,12 +3,12 @@
 from agent.replies import render
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.message import ORDER_ROUTES, Message
 from rules.patterns import answers, intents, language, references
 from rules.questions import ANSWER
+from rules.reading.message import ORDER_ROUTES, Message
+from rules.reading.splitting import questions_in
+from rules.reading.text import calm, fold
 from rules.settings import settings
-from rules.splitting import questions_in
-from rules.text import calm, fold
 from tools import help_centre, quotas
 
 

@@ -2,9 +2,9 @@
 
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.message import Asked
 from rules.patterns import language
 from rules.questions import ANSWER
+from rules.reading.message import Asked
 from tools import tickets
 
 

@@ -3,11 +3,11 @@
 from agent.order_choice import LISTED, choose_order
 from agent.order_facts import describe, refunds_of
 from agent.turn import Turn
-from rules.message import Asked
 from rules.orders import Order
 from rules.patterns import references
 from rules.policy import is_overdue
 from rules.questions import REASON
+from rules.reading.message import Asked
 from tools.schema import now
 from tools.shops import shop
 

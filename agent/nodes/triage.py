@@ -11,12 +11,12 @@ from agent.state import Context, Memory, Reply, State, Work
 from agent.turn import caller_of
 from rules.engine import Decision, Engine
 from rules.engine.history import history_of, recording
-from rules.message import Asked, Message
 from rules.orders import Order
 from rules.questions import INTENT, QUESTIONS
-from rules.requests import Request, requests_in
+from rules.reading.message import Asked, Message
+from rules.reading.text import new_text, sanitise
 from rules.settings import settings
-from rules.text import new_text, sanitise
+from rules.triage.requests import Request, requests_in
 from tools import quotas, tickets
 from tools.caller import Caller
 from tools.shops import shop

@@ -10,8 +10,8 @@ import pytest
 
 from agent.graph import graph
 from evals.dev_server import BIN
-from rules import corpus
 from rules.engine.training import Example
+from rules.learning import corpus
 from rules.orders import Item
 from rules.settings import settings
 from tests.chat import Chat, books

@@ -2,9 +2,9 @@ import pytest
 from rapidfuzz import fuzz, process
 
 from evals import datasets
-from rules.corpus import read_examples
+from rules.learning.corpus import read_examples
+from rules.reading.text import fold, words_of
 from rules.settings import settings
-from rules.text import fold, words_of
 
 NEAR = 90  # of 100, by edit distance, with the words sorted
 

@@ -12,7 +12,7 @@ from evals.sandbox import sandbox
 from evals.scores import NOT_MEASURED
 from evals.targets import TARGETS
 from rules.errors import InputError
-from rules.models import classifier
+from rules.learning.models import classifier
 from tests.fakes.openai import FakeOpenAI, calls
 from tools import ledger
 

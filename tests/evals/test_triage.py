@@ -1,6 +1,6 @@
 from evals.triage import benchmark, scores, through_the_graph
-from rules import corpus, models
 from rules.labelled import Labelled
+from rules.learning import corpus, models
 from rules.settings import settings
 
 

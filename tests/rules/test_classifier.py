@@ -12,16 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from starlette.responses import Response
 
-from rules import corpus, models
 from rules.engine import Answer
 from rules.engine.classifier import threshold
 from rules.engine.encoder import MAX_TOKENS, WEIGHTS, Encoder, locate
 from rules.engine.head import Head
 from rules.engine.training import fingerprint
-from rules.in_context import InContext
-from rules.message import Message
+from rules.learning import corpus, models
 from rules.questions import INTENT, REASON
+from rules.reading.message import Message
 from rules.settings import settings
+from rules.triage.by_model import InContext
 from tests.fakes.loopback import serve
 
 STORY = "We moved house in the spring, and my sister came to stay. The weather has been dreadful since. "
@@ -34,7 +34,7 @@ def sure_of(text, question=INTENT):
 
 def run(code, tmp_path, **environment):
     environment = os.environ | {"DATA_DIR": str(tmp_path)} | environment
-    code = f"import sys; from rules.models import *; {code}"
+    code = f"import sys; from rules.learning.models import *; {code}"
     return subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.items import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
-from rules.text import plain
+from rules.items.choice import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
+from rules.reading.text import plain
 from tests.rules.test_message import LAMP as ORDER
 from tests.rules.test_message import order
 

@@ -6,14 +6,14 @@ from hypothesis import strategies as st
 
 from rules.engine import Engine
 from rules.engine.history import recording
-from rules.items import pick_items
-from rules.message import Message
+from rules.items.choice import pick_items
 from rules.orders import Item, Order
 from rules.questions import QUESTIONS
-from rules.requests import requests_in
-from rules.splitting import parts_of
-from rules.text import fold, new_text, sanitise
-from rules.triage_rules import answer, rules
+from rules.reading.message import Message
+from rules.reading.splitting import parts_of
+from rules.reading.text import fold, new_text, sanitise
+from rules.triage.by_rule import answer, rules
+from rules.triage.requests import requests_in
 
 
 def order(id_, *items):

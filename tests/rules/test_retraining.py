@@ -9,10 +9,10 @@ import pytest
 from typer.testing import CliRunner
 
 from agent.cli import app
-from rules import corpus, models
 from rules.engine import Choice
 from rules.engine.head import Head
 from rules.errors import InputError
+from rules.learning import corpus, models
 from rules.questions import INTENT
 from rules.settings import RULES_DIR, settings
 from tools.database import database

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from rules.models import encoder
+from rules.learning.models import encoder
 from rules.settings import settings
 from tools.embedding_cache import embed_cached
 

@@ -8,16 +8,16 @@ from tempfile import TemporaryDirectory
 
 from rich.progress import track
 
-from rules import corpus, models
 from rules.engine.classifier import threshold
 from rules.engine.encoder import Encoder
 from rules.engine.head import Head
 from rules.engine.training import Example, TooFewExamples, train
 from rules.errors import InputError
 from rules.labelled import read_labelled
+from rules.learning import corpus, models
 from rules.questions import INTENT
+from rules.reading.text import sanitise
 from rules.settings import settings
-from rules.text import sanitise
 
 TOLERANCE = 0.01  # a smaller loss of held-out accuracy is noise
 TORCH_SOURCES = {"Xenova/all-MiniLM-L6-v2": "sentence-transformers/all-MiniLM-L6-v2"}

@@ -31,8 +31,8 @@ def encoder(adapter: Path | None = None) -> "Encoder | None":
 @shared
 def classifier() -> Provider | None:
     """Answers INTENT and REASON, with a head that has learned exactly today's examples and tickets."""
-    from rules import corpus
     from rules.engine.classifier import Classifier, Task
+    from rules.learning import corpus
 
     chosen = settings()
     own = corpus.own_folder(chosen)
@@ -48,8 +48,8 @@ def classifier() -> Provider | None:
 
 def head_for(examples: list["Example"], reader: "Encoder", folder: Path) -> "Head":
     """The saved head of these examples and this encoder. If there is none, trains one into `folder`."""
-    from rules import corpus
     from rules.engine.training import fingerprint, train
+    from rules.learning import corpus
 
     wanted = fingerprint(examples, reader)
     with _loading:

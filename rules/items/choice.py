@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from rules import products, quantities
-from rules.clauses import Counts, blames, clauses, stances_in
-from rules.message import is_only
+from rules.items import quantities
+from rules.items.clauses import Counts, blames, clauses, stances_in
 from rules.orders import Item, Order
 from rules.patterns import intents, language, references, words
-from rules.text import affirms, plain, words_of
+from rules.reading import products
+from rules.reading.message import is_only
+from rules.reading.text import affirms, plain, words_of
 
 _NAMES_THE_ORDER = re.compile(
     r"(?<!from )(?<!off )(?<!of )(?<!in )(?<!on )\b(?:the|my|that) (?!whole|entire|full)(?:\w+ ){1,2}order\b"

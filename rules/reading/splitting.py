@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from rules import mentions
-from rules.message import Asked, Message
 from rules.patterns import language, references
-from rules.text import fold, words_of
+from rules.reading import mentions
+from rules.reading.message import Asked, Message
+from rules.reading.text import fold, words_of
 
 MOST_PARTS = 4
 LONGEST = 100  # words; more is a story, and is read whole

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TypedDict
 
-from rules import mentions, products
 from rules.orders import Order
 from rules.patterns import intents, language, references
-from rules.text import affirms, plain, words_of
+from rules.reading import mentions, products
+from rules.reading.text import affirms, plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
 TERSE = 8  # words; here a product or a number needs no "my" or "order" before it

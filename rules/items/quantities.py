@@ -2,10 +2,10 @@
 
 import re
 
-from rules import products, sizes
 from rules.patterns import any_of, references
-from rules.products import Hit
-from rules.text import singular, words_of
+from rules.reading import products, sizes
+from rules.reading.products import Hit
+from rules.reading.text import singular, words_of
 
 SOME = any_of("few|some|several|most|many")
 EVERY = any_of("every|each")

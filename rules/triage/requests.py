@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import TypedDict
 
 from rules.engine import Decisions, accepted
-from rules.message import Message
-from rules.models import encoder
+from rules.learning.models import encoder
 from rules.questions import ANSWER, INTENT, ORDER, REASON
-from rules.splitting import parts_of
-from rules.triage import decide
+from rules.reading.message import Message
+from rules.reading.splitting import parts_of
+from rules.triage.cascade import decide
 
 ALIKE, LEAD = 0.35, 0.1  # cosine similarity to a product, and over the next order's
 MOST_COMPARED = 30

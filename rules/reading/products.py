@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from rules.orders import Item
 from rules.patterns import intents, words
+from rules.reading.sizes import LABELS, MARK, WORDS, marked, sizes_in
+from rules.reading.text import fold, is_slip, singular, words_of
 from rules.settings import RULES_DIR
-from rules.sizes import LABELS, MARK, WORDS, marked, sizes_in
-from rules.text import fold, is_slip, singular, words_of
 
 _GROUPS = [line.split() for line in (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines()]
 _SYNONYMS = {singular(word): group[0] for group in _GROUPS for word in group}

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules import products
 from rules.orders import Order
 from rules.patterns import any_of, references
-from rules.text import fold
+from rules.reading import products
+from rules.reading.text import fold
 
 _ID_LIKE = re.compile(
     r"(?<![a-z0-9-])(?!\d+x\d)"  # but not 50x70

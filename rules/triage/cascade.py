@@ -3,12 +3,12 @@
 from importlib.util import find_spec
 
 from rules.engine import Decisions, Engine, Provider, Question, accepted
-from rules.in_context import InContext
-from rules.message import ORDER_ROUTES, Message
-from rules.models import classifier
+from rules.learning.models import classifier
 from rules.questions import ANSWER, INTENT, ORDER, QUESTIONS, REASON, WANTS_HUMAN
+from rules.reading.message import ORDER_ROUTES, Message
 from rules.settings import settings, shared
-from rules.triage_rules import last_resort, rules
+from rules.triage.by_model import InContext
+from rules.triage.by_rule import last_resort, rules
 
 DECIDER_SHARE = 0.25  # of LLM_TIMEOUT_SECONDS; the rest is the agent's
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rules import products, quantities
+from rules.items import quantities
 from rules.orders import Item, Order
 from rules.patterns import any_of, intents, references
 from rules.policy import FAULTS
-from rules.products import Hit
-from rules.sizes import sizes_in
-from rules.text import affirms, fold
+from rules.reading import products
+from rules.reading.products import Hit
+from rules.reading.sizes import sizes_in
+from rules.reading.text import affirms, fold
 
 Counts = dict[str, int]  # item id -> quantity
 

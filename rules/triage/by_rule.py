@@ -3,11 +3,11 @@
 import re
 
 from rules.engine import Rules
-from rules.message import ORDER_ROUTES, Message, is_only
 from rules.patterns import answers, intents, language, references, words
 from rules.policy import FAULTS
 from rules.questions import ANSWER, INTENT, ORDER, REASON, WANTS_HUMAN
-from rules.text import words_of
+from rules.reading.message import ORDER_ROUTES, Message, is_only
+from rules.reading.text import words_of
 
 rules = Rules()
 last_resort = Rules("last resort")  # ends the cascade

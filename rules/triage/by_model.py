@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from rules.engine import Answer, Provider, Question
-from rules.message import ORDER_ROUTES, Message
 from rules.policy import FAULTS
 from rules.questions import INTENT, REASON
+from rules.reading.message import ORDER_ROUTES, Message
 
 BACKED_CONFIDENCE = 0.5  # enough for a guess that the conversation backs
 CLAIM_CONFIDENCE = 0.85  # for a reason that pays with nothing returned, or calls in staff

@@ -1,0 +1,1 @@
+"""Which route a message takes. Start at cascade.py."""
