@@ -9,7 +9,7 @@ from langgraph_sdk import Auth
 from langgraph_sdk.auth import is_studio_user
 
 from agent.identity import caller_for, open_demo, verify
-from rules.reading.text import sanitise
+from rules.reading.cleaning import sanitise
 from rules.settings import on_dev_server, settings
 from tools import quotas
 

@@ -19,8 +19,9 @@ from agent.turn import Turn
 from rules.engine.history import step
 from rules.engine.llm import call_llm, shorten, unstreamed
 from rules.llm import chat_model
+from rules.reading.cleaning import sanitise
 from rules.reading.message import Asked
-from rules.reading.text import fold, sanitise
+from rules.reading.text import fold
 from rules.settings import settings, shared
 from rules.triage.cascade import DECIDER_SHARE
 from tools import ledger, tickets

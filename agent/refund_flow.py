@@ -10,7 +10,8 @@ from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.items.choice import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
+from rules.items.choice import UNCLEAR, pick_in_answer, pick_items
+from rules.items.parts import may_mean_a_part, set_apart_unwanted
 from rules.money import format_money
 from rules.orders import Order
 from rules.patterns import answers, references
@@ -81,7 +82,7 @@ def _collect_items(turn: Turn, task: Task, order: Order) -> None:
     choices.append(pick_items(task["said"], order, current, came_short))
     if items := next(filter(None, choices), None):
         task["items"] = items
-    elif {} in choices or (not current and may_mean_a_part(task["said"], order, faulty)):
+    elif UNCLEAR in choices or (not current and may_mean_a_part(task["said"], order, faulty)):
         task["partial"] = True
         task.pop("items", None)
 

@@ -8,7 +8,7 @@ from langsmith.utils import tracing_is_enabled
 
 from agent import replies
 from rules.errors import InputError
-from rules.reading.text import sanitise
+from rules.reading.cleaning import sanitise
 from rules.settings import on_dev_server, settings
 
 

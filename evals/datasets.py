@@ -16,7 +16,7 @@ from rules.errors import InputError
 from rules.labelled import read_labelled
 from rules.patterns.language import CONTACT
 from rules.questions import INTENT
-from rules.reading.text import sanitise
+from rules.reading.cleaning import sanitise
 
 DATA = Path(__file__).parent / "data"
 

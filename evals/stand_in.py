@@ -14,7 +14,7 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from rules.questions import INTENT
 from rules.reading.message import Message
 from rules.settings import settings
-from rules.triage.by_rule import answer
+from rules.triage.yes_or_no import answer
 from tools.shops.demo import demo_orders
 from tools.toolkit import hand_off, look_up_orders, search_help
 

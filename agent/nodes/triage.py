@@ -13,8 +13,8 @@ from rules.engine import Decision, Engine
 from rules.engine.history import history_of, recording
 from rules.orders import Order
 from rules.questions import INTENT, QUESTIONS
+from rules.reading.cleaning import new_text, sanitise
 from rules.reading.message import Asked, Message
-from rules.reading.text import new_text, sanitise
 from rules.settings import settings
 from rules.triage.requests import Request, requests_in
 from tools import quotas, tickets

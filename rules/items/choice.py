@@ -2,112 +2,49 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from rules.items import quantities
-from rules.items.clauses import Counts, blames, clauses, stances_in
+from rules.items.clauses import blames, clauses
+from rules.items.quantities import Counts
+from rules.items.stances import stances_in
 from rules.orders import Item, Order
-from rules.patterns import intents, language, references, words
+from rules.patterns import references
 from rules.reading import products
-from rules.reading.message import is_only
-from rules.reading.text import affirms, plain, words_of
+from rules.reading.names import kind_of
+from rules.reading.text import plain, words_of
 
-_NAMES_THE_ORDER = re.compile(
-    r"(?<!from )(?<!off )(?<!of )(?<!in )(?<!on )\b(?:the|my|that) (?!whole|entire|full)(?:\w+ ){1,2}order\b"
-    r"|\border with\b"
-)
+UNCLEAR: Counts = {}  # the customer must be asked
+
 _CORRECTS_US = re.compile(r"(?:no\W+)?not the ")  # elsewhere, "not the bulbs" may say what is missing
 _BOTH_OF_A_KIND = re.compile(r"\bboth (?!items|things)(?:of the |\w+s\b)")
 _SLIP = re.compile(r"\bi meant? (?=the|my)")
-_DAMAGE_FILLER = language.REQUEST_FILLER | words("arrived came got turned there were because totally completely badly")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the steps of `pick_items` know."""
+
+    text: str
+    order: Order
+    came_short: bool  # what the text says came is then what not to refund
+    ordered: Counts
+    current: Counts  # in our last quote
+    chosen: Counts
+    outright: bool  # `chosen` is blamed or asked for, and not merely named
+    left_out: Counts
 
 
 def pick_items(text: str, order: Order, current: Counts, came_short: bool = False, earlier: str = "") -> Counts | None:
-    """The choice after `text` (folded), given the `current` one. None if it is silent, and empty if it is unclear."""
-    everything = _all_of(order.items)
-    if _NAMES_THE_ORDER.search(text) and not blames(text):
-        return None  # "cancel the jeans order" is about all of it
-    text = _after_a_slip(text, order)
-    came_short &= not _CORRECTS_US.match(text)
-    in_hand = [plain(item.name) for item in order.items if item.id in current]
-    if (stances := stances_in(text, order, came_short, ". ".join([earlier, *in_hand]))) is None:
-        return {}
-    # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
-    chosen, left_out = stances["in"] or stances["mentioned"], stances["out"]
-    if chosen and references.AS_WELL.search(text) and not references.ONLY.search(text):
-        chosen = current | chosen
-    if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
-        chosen = everything
-    if chosen and (len(chosen) > 1 or not stances["in"]) and not left_out and references.KEEPS_ONE.search(text):
-        return {}  # and we cannot tell which
-    if len(named := chosen | left_out or current or everything) == 1:
-        had = quantities.numbers(quantities.RECEIVED if came_short else quantities.KEPT, text)
-        if had and (rest := _less({id_: everything[id_] for id_ in named}, dict.fromkeys(named, had[0]))):
-            return rest
-    if left_out and not stances["in"] and not (chosen and chosen.keys().isdisjoint(left_out)):
-        return _less(chosen or current, left_out) or _all_but(left_out, text, order, came_short)
-    if not chosen and references.BOTH.search(text):  # of what we quoted, if that is two things
-        pairs = [two for two in (current, everything) if 2 in (len(two), sum(two.values()))]
-        return pairs[0] if pairs and (current or len(everything) == 1 or not _BOTH_OF_A_KIND.search(text)) else {}
-    if len(line := chosen or current or everything) == 1:
-        [id_] = line
-        ordered, claimed = everything[id_], _claimed(text)
-        # In "1 towel out of 4", the whole quantity is only what was ordered.
-        by_name = () if references.BOTH.search(text) else chosen.values()
-        if fewer := [count for count in (*claimed, *by_name) if count < ordered]:
-            return {id_: fewer[0]}
-        if ordered in claimed:
-            chosen = {id_: ordered}
-    too_many = any(count > everything[id_] for id_, count in chosen.items())
-    return {} if too_many or _may_be_fewer(text, line if len(line) == 1 else chosen, everything) else chosen or None
-
-
-def _may_be_fewer(text: str, chosen: Counts, everything: Counts) -> bool:
-    """Whether a line is taken whole, though the text has a smaller number that we could not place."""
-    whole = max((count for id_, count in chosen.items() if count == everything[id_]), default=0)
-    numbers = set() if quantities.EVERY.search(text) else set(quantities.numbers(quantities.ANY, text))
-    placed = {count for id_, count in chosen.items() if count < everything[id_] or whole in numbers}
-    return min(numbers - placed, default=whole) < whole or (whole > 2 and bool(quantities.SOME.search(text)))
-
-
-def _after_a_slip(text: str, order: Order) -> str:
-    """Of "the berry. Sorry, I meant the vanilla", only the end counts."""
-    *before, last = _SLIP.split(text)
-    return last if before and products.find(last, order.items, one_order=True) else text
-
-
-def _all_but(left_out: Counts, text: str, order: Order, came_short: bool) -> Counts:
-    """What is meant by a text that names only what is fine, or what came."""
-    named = [item for item in order.items if item.id in left_out]
-    kinds = set(map(products.kind_of, named))
-    same_kind = [item for item in order.items if products.kind_of(item) in kinds]
-    others = next(filter(None, (_less(_all_of(items), left_out) for items in (named, same_kind))), {})
-    if others and not references.THE_REST.search(text):
-        # "4 of the glasses are fine" is about the other glasses, and "the red one fits" about the blue.
-        return others if len(others) == 1 or "other" in words_of(text) else {}
-    if references.THE_REST.search(text) and not (came_short and "without" in text):
-        return _less(_all_of(order.items), left_out)
-    # "The lamp works, I just don't want it" is still about the lamp, and so is "the lamp came without a plug".
-    complaint = "" if "keep" in text else _complaint(text)
-    about_it = references.IT.search(complaint) and not references.SOME_ITEM.search(complaint)
-    same = references.LACKS_A_PART.search(text) if came_short else about_it
-    return left_out if len(order.items) == 1 or (same and len(named) == 1) else {}
-
-
-def may_mean_a_part(text: str, order: Order, faulty: bool) -> bool:
-    """For a text that picks no item. A fault is paid for at once, so it takes more to make it the whole order's."""
-    if _NAMES_THE_ORDER.search(text) and not faulty:
-        return False
-    if references.SOME_ITEM.search(text):
-        return True
-    if len(order.items) == 1:
-        return False
-    if references.SOME_OBJECT.search(text) or (faulty and affirms(text, intents.REASONS["wrong_item"])):
-        return True
-    parts = clauses(text)
-    telling = list(filter(blames, parts)) or parts
-    names_no_part = (is_only(clause, intents.REASONS["damaged"], _DAMAGE_FILLER, order.id) for clause in telling)
-    of_the_whole = any(map(references.WHOLE_SUBJECT.search, telling)) or any(names_no_part)
-    return products.hints_at(text, order.items) or (faulty and not of_the_whole)
+    """The choice after `text` (folded), given the `current` one: some items, UNCLEAR, or None if it is silent."""
+    if references.NAMES_THE_ORDER.search(text) and not blames(text):
+        return None
+    if not (reading := _read(_after_a_slip(text, order), order, current, came_short, earlier)):
+        return UNCLEAR
+    for step in _keeps_an_unnamed_item, _rest_of_a_line, _what_is_not_left_out, _both, _part_of_a_line:
+        if (choice := step(reading)) is not None:
+            return choice
+    return _as_named(reading)
 
 
 def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Counts | None:
@@ -120,20 +57,104 @@ def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Co
     return picked
 
 
-def set_apart_unwanted(text: str, order: Order) -> tuple[str, str]:
-    """Splits "the teapot is cracked and I don't want the towels", as only the teapot is paid for at once."""
-    named = {
-        clause: {hit.item for hit in products.find(clause, order.items, one_order=True)} for clause in clauses(text)
-    }
-    faulty = {item for clause, items in named.items() if blames(clause) for item in items}
-    unwanted = [
-        clause
-        for clause, items in named.items()
-        if faulty and items and not faulty & items
-        if affirms(clause, intents.REASONS["unwanted"]) or "return" in clause
-    ]
-    rest = ". ".join(clause for clause in named if clause not in unwanted)
-    return (rest, ". ".join(unwanted)) if unwanted else (text, "")
+def _after_a_slip(text: str, order: Order) -> str:
+    """Of "the berry. Sorry, I meant the vanilla", only the end counts."""
+    *before, last = _SLIP.split(text)
+    return last if before and products.find(last, order.items, one_order=True) else text
+
+
+def _read(text: str, order: Order, current: Counts, came_short: bool, earlier: str) -> Reading | None:
+    came_short &= not _CORRECTS_US.match(text)
+    in_hand = [plain(item.name) for item in order.items if item.id in current]
+    if not (stances := stances_in(text, order, came_short, ". ".join([earlier, *in_hand]))):
+        return None
+    # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
+    chosen, ordered = stances.wanted or stances.mentioned, _all_of(order.items)
+    if chosen and references.AS_WELL.search(text) and not references.ONLY.search(text):
+        chosen = current | chosen
+    if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
+        chosen = ordered
+    return Reading(text, order, came_short, ordered, current, chosen, bool(stances.wanted), stances.left_out)
+
+
+def _keeps_an_unnamed_item(it: Reading) -> Counts | None:
+    """As in "return the shirts, I'm keeping the nicer one"."""
+    could_hold_it = len(it.chosen) > 1 or (it.chosen and not it.outright)
+    return UNCLEAR if could_hold_it and not it.left_out and references.KEEPS_ONE.search(it.text) else None
+
+
+def _rest_of_a_line(it: Reading) -> Counts | None:
+    """As in "I ordered 6 and only got 4", or "I only need 2"."""
+    line = it.chosen | it.left_out or it.current or it.ordered
+    had = quantities.numbers(quantities.RECEIVED if it.came_short else quantities.KEPT, it.text)
+    return {
+        id_: it.ordered[id_] - had[0] for id_ in line if len(line) == 1 and had and had[0] < it.ordered[id_]
+    } or None
+
+
+def _what_is_not_left_out(it: Reading) -> Counts | None:
+    """As in "leave the bulbs off", or "everything but the mugs"."""
+    names_others = it.chosen and it.chosen.keys().isdisjoint(it.left_out)
+    if not it.left_out or it.outright or names_others:
+        return None
+    return _less(it.chosen or it.current, it.left_out) or _implied_by_what_is_fine(it)
+
+
+def _implied_by_what_is_fine(it: Reading) -> Counts:
+    named = [item for item in it.order.items if item.id in it.left_out]
+    kinds = set(map(kind_of, named))
+    same_kind = [item for item in it.order.items if kind_of(item) in kinds]
+    if references.THE_REST.search(it.text):
+        if not (it.came_short and "without" in it.text):
+            return _less(it.ordered, it.left_out)
+    elif others := _less(_all_of(named), it.left_out) or _less(_all_of(same_kind), it.left_out):
+        # "4 of the glasses are fine" is about the other glasses, and "the red one fits" about the blue.
+        return others if len(others) == 1 or "other" in words_of(it.text) else UNCLEAR
+    return it.left_out if len(it.ordered) == 1 or (len(named) == 1 and _still_complains(it)) else UNCLEAR
+
+
+def _still_complains(it: Reading) -> bool:
+    """As "the lamp works, I just don't want it" does, and "the lamp came without a plug"."""
+    if it.came_short:
+        return bool(references.LACKS_A_PART.search(it.text))
+    complaint = "" if "keep" in it.text else _complaint(it.text)
+    return bool(references.IT.search(complaint)) and not references.SOME_ITEM.search(complaint)
+
+
+def _both(it: Reading) -> Counts | None:
+    """The two things that we quoted, or else the two that were ordered."""
+    if it.chosen or not references.BOTH.search(it.text):
+        return None
+    if _BOTH_OF_A_KIND.search(it.text) and len(it.ordered) > 1 and not it.current:
+        return UNCLEAR  # "both bottles" is not a bottle and a brush
+    return next((two for two in (it.current, it.ordered) if 2 in (len(two), sum(two.values()))), UNCLEAR)
+
+
+def _part_of_a_line(it: Reading) -> Counts | None:
+    """As in "1 towel out of 4", where the larger number is only what was ordered."""
+    if len(line := it.chosen or it.current or it.ordered) > 1:
+        return None
+    [id_] = line
+    counts = _claimed(it.text) + ([] if references.BOTH.search(it.text) else [*it.chosen.values()])
+    return next(({id_: count} for count in counts if count < it.ordered[id_]), None)
+
+
+def _as_named(it: Reading) -> Counts | None:
+    chosen = meant = it.chosen
+    if len(line := it.chosen or it.current or it.ordered) == 1:
+        [id_] = meant = line
+        if it.ordered[id_] in _claimed(it.text):
+            chosen = {id_: it.ordered[id_]}
+    too_many = any(count > it.ordered[id_] for id_, count in chosen.items())
+    return UNCLEAR if too_many or _may_be_fewer(it.text, meant, it.ordered) else chosen or None
+
+
+def _may_be_fewer(text: str, chosen: Counts, ordered: Counts) -> bool:
+    """Whether a line is taken whole, though the text has a smaller number that we could not place."""
+    whole = max((count for id_, count in chosen.items() if count == ordered[id_]), default=0)
+    numbers = set() if quantities.EVERY.search(text) else set(quantities.numbers(quantities.ANY, text))
+    placed = {count for id_, count in chosen.items() if count < ordered[id_] or whole in numbers}
+    return min(numbers - placed, default=whole) < whole or (whole > 2 and bool(quantities.SOME.search(text)))
 
 
 def _claimed(text: str) -> list[int]:

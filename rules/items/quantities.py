@@ -3,9 +3,12 @@
 import re
 
 from rules.patterns import any_of, references
-from rules.reading import products, sizes
+from rules.reading import sizes
+from rules.reading.names import name_of, stems_for
 from rules.reading.products import Hit
-from rules.reading.text import singular, words_of
+from rules.reading.text import singular, stem, stem_set, words_of
+
+Counts = dict[str, int]  # item id -> quantity
 
 SOME = any_of("few|some|several|most|many")
 EVERY = any_of("every|each")
@@ -27,9 +30,7 @@ ANY = re.compile(
     r"(?:^|[.,] |\b(?:and|but|except|only|just|send|get|for|back|have|return|refund) )(one)\b(?! (?:day|week|thing))"
     r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?!one\b)(\w+)\b(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
 )
-_BETWEEN = products.stem_set(
-    "of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set"
-)
+_BETWEEN = stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set")
 
 
 def numbers(pattern: re.Pattern[str], text: str) -> list[int]:
@@ -46,11 +47,11 @@ def before_name(clause: str, hit: Hit, rivals: list[Hit]) -> int | None:
     """As in "two of the 3 bulbs"; or 1 for "the bulb" and "the green one"."""
     if EVERY.search(clause):
         return None
-    item, name = hit.item, products.name_of(hit.item.name)
+    item, name = hit.item, name_of(hit.item.name)
     clause = sizes.marked(clause, hit.sizes, item.quantity)
-    said = products.stems_for(clause, [item])
+    said = stems_for(clause, [item])
     # Of "two black shirts and one white shirt", only the colour marks each one's place.
-    own = name.stems.difference(*(products.name_of(other.item.name).stems for other in rivals if other != hit))
+    own = name.stems.difference(*(name_of(other.item.name).stems for other in rivals if other != hit))
     place = min((said.index(word) for word in (own | {sizes.MARK}) & set(said) or name.stems & set(said)), default=0)
     count = None
     for word in reversed(said[:place]):
@@ -63,5 +64,5 @@ def before_name(clause: str, hit: Hit, rivals: list[Hit]) -> int | None:
 
 
 def is_plural(clause: str, hit: Hit) -> bool:
-    stems = products.name_of(hit.item.name).stems
-    return any(word != singular(word) and products.stem(word) in stems for word in words_of(clause))
+    stems = name_of(hit.item.name).stems
+    return any(word != singular(word) and stem(word) in stems for word in words_of(clause))

@@ -16,7 +16,7 @@ from rules.errors import InputError
 from rules.labelled import read_labelled
 from rules.learning import corpus, models
 from rules.questions import INTENT
-from rules.reading.text import sanitise
+from rules.reading.cleaning import sanitise
 from rules.settings import settings
 
 TOLERANCE = 0.01  # a smaller loss of held-out accuracy is noise

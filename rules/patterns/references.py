@@ -41,6 +41,11 @@ EVERYTHING = any_of(
     "(?<!not the )(?:whole|entire|full) (?:order|thing|lot)|^all\\W*$",
 )
 _WHOLE = "order|package|parcel|box|delivery|stuff|thing|lot|item|one|refund|money|it|purchase|payment|charge|amount"
+# "The jeans order" is all of that order; "the jeans from my order" is not.
+NAMES_THE_ORDER = re.compile(
+    r"(?<!from )(?<!off )(?<!of )(?<!in )(?<!on )\b(?:the|my|that) (?!whole|entire|full)(?:\w+ ){1,2}order\b"
+    r"|\border with\b"
+)
 # Part of an order, where no name that we know says which.
 SOME_ITEM = any_of(
     "(?:an|one|some) (?:of the )?(?:items?|things?|products?)|part of",

@@ -8,8 +8,9 @@ from typing import TypedDict
 
 from rules.orders import Order
 from rules.patterns import intents, language, references
-from rules.reading import mentions, products
-from rules.reading.text import affirms, plain, words_of
+from rules.reading import mentions
+from rules.reading.names import without_loaded_names
+from rules.reading.text import affirms, is_made_of, is_only, plain, words_of
 
 SHORT = 25  # words; a longer message is never just an answer or a fragment
 TERSE = 8  # words; here a product or a number needs no "my" or "order" before it
@@ -106,7 +107,7 @@ class Message:
     @cached_property
     def claimed(self) -> str:
         """The text without what only sounds like a complaint."""
-        return products.without_loaded_names(intents.NO_CLAIM.sub("", self.folded), self._names)
+        return without_loaded_names(intents.NO_CLAIM.sub("", self.folded), self._names)
 
     @cached_property
     def is_an_item_button(self) -> bool:
@@ -143,22 +144,10 @@ class Message:
             return False
         meant = (order for order in self.orders if order.id in (*self.ids, *self.order_ids, self.focus))
         names = (f"{order.id} {' '.join(item.name for item in order.items)}" for order in meant)
-        return _is_made_of(self.words, filler, " ".join([*names, self.unknown_id or "", _POSITION_WORDS]))
+        return is_made_of(self.words, filler, " ".join([*names, self.unknown_id or "", _POSITION_WORDS]))
 
     def _named_in(self, folded: str) -> list[str]:
         if ids := mentions.own_ids(folded, self.orders):
             return ids
         position = mentions.by_position(folded, self.orders, self.asked.get("options", ()))
         return [position] if position else mentions.by_product(folded, self.orders)
-
-
-def is_only(folded: str, pattern: re.Pattern[str], filler: frozenset[str], echo: str = "") -> bool:
-    """Whether the text is the phrase and nothing more, but for filler and the words of `echo`."""
-    rest, found = pattern.subn(" ", folded)
-    return bool(found) and _is_made_of(words_of(rest), filler, echo)
-
-
-def _is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
-    rest = (word for word in words if word not in filler and word not in language.POLITE)
-    echoed = products.stem_set(echo)
-    return all(products.stem(word) in echoed for word in rest)

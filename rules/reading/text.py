@@ -1,40 +1,16 @@
-"""Makes a customer's text safe to keep, and plain enough to match."""
+"""Makes text plain enough to match, and matches phrases in it."""
 
 import re
 import unicodedata
 from functools import cache, lru_cache
-from itertools import product
-from typing import Any
 
 from rapidfuzz.distance import OSA
 
 from rules.patterns import language
+from rules.settings import RULES_DIR
 
-_DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
-# How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
-_CARD_SHAPES = ([4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 4, 3], *([n] for n in range(13, 20)))
-_LONGEST_LINE = 200  # that can be a mail header
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _WORD = re.compile(r"[^\W_]+")
-
-
-def sanitise(text: str) -> str:
-    """Masks card numbers, and drops the characters that a database or JSON cannot hold."""
-    return _DIGIT_GROUPS.sub(_mask, _UNSTORABLE.sub("", text))
-
-
-def new_text(text: str) -> str:
-    """A mail without its quoted history and signature."""
-    if "\n" not in text:
-        return text.strip()
-    # The parser's time grows with the square of a line's length, and of a run of blank lines.
-    lines = [" ".join(line.split()) for line in text.splitlines()]
-    starts = [line if len(line) < _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…{n}" for n, line in enumerate(lines)]
-    whole = dict(zip(starts, lines, strict=True))
-    replies = _mail_parser().read(re.sub(r"\n{3,}", "\n\n", "\n".join(starts))).replies
-    kept = (whole.get(line, line) for line in (replies[0].body if replies else "").splitlines())
-    return "\n".join(line for line in kept if not line.startswith(">")).strip() or text.strip()
 
 
 def fold(text: str) -> str:
@@ -87,25 +63,30 @@ def words_of(folded: str) -> list[str]:
     return _WORD.findall(folded)
 
 
-def _mask(match: re.Match[str]) -> str:
-    """Looks at every run of groups, as an order number or a security code may stand right beside the card's."""
-    groups = list(re.finditer(r"\d+", match[0]))
-    for start, shape in product(range(len(groups)), _CARD_SHAPES):
-        window = groups[start : start + len(shape)]
-        if [len(group[0]) for group in window] == shape and _is_card(number := "".join(g[0] for g in window)):
-            after = sanitise(match[0][window[-1].end() :])
-            return f"{match[0][: window[0].start()]}[card ending {number[-4:]}]{after}"
-    return match[0]
+@lru_cache(maxsize=16384)
+def stem(word: str) -> str:
+    """The singular, and of synonyms the first in synonyms.txt."""
+    return synonyms().get(singular(word), singular(word))
 
 
-def _is_card(number: str) -> bool:
-    digits = [int(digit) for digit in number]
-    luhn = sum(digits[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
-    return 2 <= digits[0] <= 6 and luhn % 10 == 0
+@lru_cache(maxsize=4096)
+def stem_set(text: str) -> frozenset[str]:
+    return frozenset(map(stem, words_of(fold(text))))
 
 
 @cache
-def _mail_parser() -> Any:
-    from mailparser_reply import EmailReplyParser
+def synonyms() -> dict[str, str]:
+    groups = map(str.split, (RULES_DIR / "synonyms.txt").read_text(encoding="utf-8").splitlines())
+    return {singular(word): group[0] for group in groups for word in group}
 
-    return EmailReplyParser(languages=["en", "de", "fr", "es"])
+
+def is_only(folded: str, pattern: re.Pattern[str], filler: frozenset[str], echo: str = "") -> bool:
+    """Whether the text is the phrase and nothing more, but for filler and the words of `echo`."""
+    rest, found = pattern.subn(" ", folded)
+    return bool(found) and is_made_of(words_of(rest), filler, echo)
+
+
+def is_made_of(words: list[str], filler: frozenset[str], echo: str) -> bool:
+    rest = (word for word in words if word not in filler and word not in language.POLITE)
+    echoed = stem_set(echo)
+    return all(stem(word) in echoed for word in rest)

@@ -1,6 +1,7 @@
 import pytest
 
-from rules.items.choice import may_mean_a_part, pick_in_answer, pick_items, set_apart_unwanted
+from rules.items.choice import pick_in_answer, pick_items
+from rules.items.parts import may_mean_a_part, set_apart_unwanted
 from rules.reading.text import plain
 from tests.rules.test_message import LAMP as ORDER
 from tests.rules.test_message import order

@@ -9,9 +9,10 @@ from rules.engine.history import recording
 from rules.items.choice import pick_items
 from rules.orders import Item, Order
 from rules.questions import QUESTIONS
+from rules.reading.cleaning import new_text, sanitise
 from rules.reading.message import Message
 from rules.reading.splitting import parts_of
-from rules.reading.text import fold, new_text, sanitise
+from rules.reading.text import fold
 from rules.triage.by_rule import answer, rules
 from rules.triage.requests import requests_in
 
