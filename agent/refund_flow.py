@@ -3,6 +3,7 @@
 import re
 import time
 
+from agent.item_choice import choose_items
 from agent.nodes.handoff import pass_to_staff
 from agent.order_choice import choose_order, discuss
 from agent.order_facts import describe, refunds_of
@@ -10,8 +11,6 @@ from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
-from rules.items.choice import UNCLEAR, pick_in_answer, pick_items
-from rules.items.parts import may_mean_a_part, set_apart_unwanted
 from rules.money import format_money
 from rules.orders import Order
 from rules.patterns import answers, references
@@ -62,29 +61,13 @@ def collect(turn: Turn, task: Task) -> Order | None:
             finish(turn, task)
         return None
     task["order_id"] = discuss(turn, order).id
-    # "Refund it" after "it never came"; or "and the bulbs too" after a refund.
+    # "Refund it" after "it never came"; or "and the bulbs too" after a return.
     complaint = turn.memory.get("complaint")
     likewise = references.AS_WELL.search(said) and "return" not in said
     if complaint and "reason" not in task and (complaint == "not_received" or likewise):
         task["reason"] = complaint
-    _collect_items(turn, task, order)
+    choose_items(turn, task, order)
     return order
-
-
-def _collect_items(turn: Turn, task: Task, order: Order) -> None:
-    if faulty := task.get("reason") in FAULTS:
-        task["said"], unwanted = set_apart_unwanted(task["said"], order)
-        if unwanted:
-            turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=unwanted))
-    current = task["quote"]["items"] if "quote" in task else {}
-    came_short = task.get("reason") == "missing_item"
-    choices = [pick_in_answer(turn.folded, task["said"], order, came_short)] if turn.answering == "items" else []
-    choices.append(pick_items(task["said"], order, current, came_short))
-    if items := next(filter(None, choices), None):
-        task["items"] = items
-    elif UNCLEAR in choices or (not current and may_mean_a_part(task["said"], order, faulty)):
-        task["partial"] = True
-        task.pop("items", None)
 
 
 def check(turn: Turn, task: Task, order: Order) -> Quote | None:
@@ -96,7 +79,8 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
         turn.tell_status(done)
         return None
     with step("tool", "quote"):
-        quote = refunds.quote(order, task.get("reason"), task.get("items", {}))
+        reason = "part_of_a_pack" if task.get("part_of_a_pack") and task.get("reason") in FAULTS else task.get("reason")
+        quote = refunds.quote(order, reason, task.get("items", {}))
     if not isinstance(quote, Refusal):
         partial = task.get("partial") or task.get("reason") == "missing_item"
         if partial and "items" not in task and sum(quote["items"].values()) > 1:
@@ -116,7 +100,8 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
 
 
 def confirm(turn: Turn, task: Task, quote: Quote) -> None:
-    repeats = turn.answering == "confirm" and not turn.reply["parts"] and _same_terms(task.get("quote"), quote)
+    nothing_new = not (turn.reply["parts"] or turn.progressed) and _same_terms(task.get("quote"), quote)
+    repeats = turn.answering == "confirm" and nothing_new
     task["quote"], task["quoted_at"], task["said"] = quote, time.time(), ""
     turn.say(f"refund.quote.{quote['action']}", **quote, because=render("refund.because", reason=quote["reason"]))
     if quote["hold"]:
@@ -144,7 +129,7 @@ def execute(turn: Turn, task: Task, order: Order) -> None:
     finally:
         turn.caller.confirmed = None
     finish(turn, task)
-    if quote["reason"] and quote["action"] in ("refund", "return"):
+    if quote["reason"] and quote["action"] == "return":  # never a fault, which each item needs of its own
         turn.memory["complaint"] = quote["reason"]
     return turn.tell_status(outcome)
 

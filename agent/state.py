@@ -18,6 +18,7 @@ class Task(TypedDict, total=False):
     reason: Reason
     items: dict[str, int]
     partial: bool  # it is about some of the items, and we do not know which
+    part_of_a_pack: bool  # its fault is in only some pieces of an item
     said: str  # what the customer has written since the last quote, which may name items
     quote: Quote
     quoted_at: float

@@ -16,7 +16,15 @@ from rules.orders import Charge, Order
 from rules.settings import explain_invalid, settings, shared
 
 Reason = Literal[
-    "damaged", "wrong_item", "missing_item", "unwanted", "cancel", "double_charge", "exchange", "not_received"
+    "damaged",
+    "wrong_item",
+    "missing_item",
+    "part_of_a_pack",
+    "unwanted",
+    "cancel",
+    "double_charge",
+    "exchange",
+    "not_received",
 ]
 FAULTS: tuple[Reason, ...] = ("damaged", "wrong_item", "missing_item")  # refunded with nothing sent back
 Action = Literal["refund", "return", "cancel", "extra_charge"]
@@ -96,6 +104,8 @@ def assess(
         return Refusal("needs_reason")
     if reason == "not_received":
         return replace(claim, hold="delivered_but_missing")
+    if reason == "part_of_a_pack":
+        return replace(claim, hold="part_of_a_pack")
     if order.delivered_at is None:
         claim = replace(claim, hold="unknown_delivery_date")
     return replace(claim, action="return") if reason in ("unwanted", "cancel") else claim

@@ -43,10 +43,11 @@ refund.ask.reason: >-
 refund.ask.items: Which item is it, and how many? Order {{ order.id }} has {{ order | contents }}.
 refund.because: >-
   {{ {"damaged": "as it's damaged", "wrong_item": "as it isn't what you ordered",
-  "missing_item": "as it was missing", "not_received": "as it hasn't reached you"}.get(reason, "") }}
+  "missing_item": "as it was missing", "not_received": "as it hasn't reached you",
+  "part_of_a_pack": "for the pieces affected"}.get(reason, "") }}
 refund.quote.refund: >-
   I can {{ "ask to cancel and refund" if hold == "staff_must_cancel" else "request a refund of" if hold else "refund" }}
-  {{ amount | money(currency) }} for {{ description }}
+  {{ "up to " if reason == "part_of_a_pack" }}{{ amount | money(currency) }} for {{ description }}
   from order {{ order_id }}{{ ", " ~ because if because }}.
 refund.quote.cancel: >-
   Order {{ order_id }} ({{ description }}) hasn't shipped, so I can {{ "ask to " if hold }}cancel it and refund
@@ -86,7 +87,8 @@ refusal.exchange: Our team handles exchanges and replacements.
 
 # Refunds: one entry for each status in the ledger
 status.pending_approval: >-
-  Your {{ "cancellation and " if order_status == "processing" and action != "extra_charge" }}refund of {{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
+  Your {{ "cancellation and " if order_status == "processing" and action != "extra_charge" }}refund of
+  {{ "up to " if reason == "part_of_a_pack" }}{{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
   You'll get their answer here.
 status.awaiting_return: >-
   Your return for {{ description }} from order {{ order_id }} is open. Send it back with the reference R{{ id }},

@@ -27,8 +27,6 @@ def agent(turn: Turn) -> None:
     if turn.answering in ("order", "reason", "items", "confirm") and not (message.is_question or message.is_foreign):
         return _ask_again(turn)
     if not settings().llm_configured:
-        if len(message.words) < 5 and message.says(language.SMALL_TALK["thanks"]) and not message.is_question:
-            return turn.say("chat.thanks")
         return _admit_defeat(turn, "chat.no_answer")
     if turn.caller.metered and not quotas.llm_allowed(turn.caller):
         return _admit_defeat(turn, "chat.llm_limit")

@@ -87,9 +87,10 @@ def _rest_of_a_line(it: Reading) -> Counts | None:
     """As in "I ordered 6 and only got 4", or "I only need 2"."""
     line = it.chosen | it.left_out or it.current or it.ordered
     had = quantities.numbers(quantities.RECEIVED if it.came_short else quantities.KEPT, it.text)
-    return {
-        id_: it.ordered[id_] - had[0] for id_ in line if len(line) == 1 and had and had[0] < it.ordered[id_]
-    } or None
+    if len(line) > 1 or not had:
+        return None
+    [id_] = line
+    return {id_: it.ordered[id_] - had[0]} if had[0] < it.ordered[id_] else None
 
 
 def _what_is_not_left_out(it: Reading) -> Counts | None:
@@ -136,7 +137,8 @@ def _part_of_a_line(it: Reading) -> Counts | None:
         return None
     [id_] = line
     counts = _claimed(it.text) + ([] if references.BOTH.search(it.text) else [*it.chosen.values()])
-    return next(({id_: count} for count in counts if count < it.ordered[id_]), None)
+    fewer = [count for count in counts if count < it.ordered[id_]]
+    return UNCLEAR if len(set(fewer)) > 1 else {id_: fewer[0]} if fewer else None
 
 
 def _as_named(it: Reading) -> Counts | None:

@@ -14,7 +14,8 @@ SOME = any_of("few|some|several|most|many")
 EVERY = any_of("every|each")
 # Each of these has the number in one of its groups.
 CLAIMED = re.compile(
-    r"\b(?:only|just|make it|make that|all|its|i said|i meant?|actually|return|refund|cancel) (?=(\w+))(?!a\b)"
+    r"\b(?:(?:only|just)(?: the(?= one))?|make it|make that|all|its|i said|i meant?|actually|return|refund|cancel)"
+    r" (?=(\w+))(?!a\b)"
     r"|(?:^|\. )(\w+)$|\b(both)\b|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)(?:[a-z]+s|set|pair|pack|box) )?"
     r"(?:of them|of the|out of|outta|is|has|have|are|was|were|came|arrived|broke|broken"
     r"|cracked|damaged|smashed|missing)\b)"

@@ -32,6 +32,7 @@ NO = any_of(
     "(?:dont|do not)(?: (?:bother|worry|do|refund|cancel|return|go ahead|proceed))?|changed my mind",
     "cancel (?:that|(?:the|my|this) (?:refund|return|request))",
 )
+NO_THANKS = any_of("no thanks$|^(?:no|nah),? (?:its|thats) (?:ok|okay|fine|alright)")
 WITHDRAWS = any_of(
     "(?:ill|i will|id rather|going to|gonna|want to|decided to|might as well) (?:just )?keep (?:it|them)(?! all)",
     "(?:dont|do not|no need (?:for|to)|forget|skip|drop|scrap|cancel|no) (?:\\w+ ){0,2}?(?:refund|return|cancellation)",
@@ -49,7 +50,7 @@ WAIT = any_of(
 HOW_LONG = any_of(
     "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)",
     "when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
-    "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|money)|how (?:long|soon) ~ (?:it|that|this) take",
+    "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|moneys?)|how (?:long|soon) ~ (?:it|that|this) take",
     "how long\\W*$|when ~ (?:money|refund|get it back|see (?:it|that))",
     "(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
     "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",

@@ -63,7 +63,7 @@ PRODUCT_QUESTION = any_of(
 )
 REFUND_OF_IT = any_of(
     "refund(?:ed|s|ing)?|(?:money|cash) back|(?:want|give me|need) my (?:\\w+ )?(?:money|cash)|pay me|reimburse",
-    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|go|going|goes|coming) ~ back",
+    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|go|going|goes|coming) ~ back(?! in(?:to)? stock)",
     "(?:scrap|kill|bin|ditch|axe|call off)",
 )
 RETURN_ADDRESS = any_of(
@@ -114,7 +114,7 @@ REASONS = {
         "crack|a dud|in (?:pieces|bits)|dead|doa|mou?ldy|flickers|flickering|blown|fell apart",
         "a (?:\\w+ )?(?:hole|tear|rip|chip)(?! off)|expired|out of date|past (?:its|their|the) (?:use|sell|best)",
         "stopped working|swollen|scuffed|laddered|corrupt(?:ed)?|rust(?:y|ed)|frayed|burst|jammed",
-        "(?:coming|falling) apart",
+        "(?:coming|falling) apart|stale|corked|rancid|rotten|spoil(?:t|ed)|spil(?:t|led)",
         "(?:doesnt|does not|dont|do not|wont|not|isnt) (?:even )?(?:work(?:ing)?(?! for)|turn on|switch on)",
         "(?:doesnt|wont) (?:charge|hold a charge)(?! me| my| for| us| extra)",
     ),
@@ -123,7 +123,7 @@ REASONS = {
         "(?:dont|do not|doesnt) (?:really |even )?(?:want|need|like) (?:it|them|the(?! (?:\\w+ )?refund))",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)",
         "too (?:big|small|large|tight|loose|short|baggy|narrow|wide)|(?:is|are) (?:just )?too long",
-        "not keen|only needs?|only meant to|unwanted",
+        "not keen|only needs?|only wanted (?:one|1)|only meant to|unwanted",
         "(?:not|isnt) (?:for me|my (?:style|colou?r|thing))",
         "(?:hates?|regret|gone off|im over|cant stand) (?:it|them)|no (?:use|room|space) for",
         "(?:ordered|bought) too many|unopened|unused|never (?:even )?(?:opened|used|worn)|nothing(?:s| is)? wrong",

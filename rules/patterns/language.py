@@ -62,7 +62,8 @@ SMALL_TALK = {
 }
 SMALL_TALK_FILLER = words(
     """there a lot the your help i me need can ok okay great perfect cool awesome no all is anyone it thats bye got
-    that needed wanted"""
+    that needed wanted for helping helps helpful good nice lovely grand brilliant amazing sorted fair enough million
+    mil bunch many"""
 )
 # Two different ones mean another language, which the English model and replies should leave to the LLM.
 FOREIGN = words(

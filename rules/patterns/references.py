@@ -59,6 +59,15 @@ SOME_OBJECT = any_of(
     f"(?!(?:\\w+ )?(?:{_WHOLE})s?\\b|\\S*\\d{{3}})\\w+",
     "for the other|other pair|the (?:bottle|pair|jar|tube|pack)",
 )
+# A product of several pieces, and a count of pieces as against one of packs.
+_PACK = "pack|packet|multipack|set|box|case|bag|bundle|tray|carton"
+PACK_NAME = any_of(f"(?:{_PACK}) of \\d+|\\d+[ -]?(?:pack|pk|pcs?|pieces?|count|ct)|\\d\\d? ?x ?\\d+ ?[cmk]?[lg]")
+_PACKS = f"(?:of (?:the|my) )?(?:\\w+[ -]){{0,3}}(?:{_PACK})e?s|(?:\\w+ )?(?:{_PACK})"
+PIECES = any_of(
+    "(?<!the )(?<!of )(?<!size )(?<![$£€.#-])(?:\\d\\d?|one|two|three|four|five|six|couple|few|some|several|half)"
+    f"(?= [a-z])(?! (?:{_PACKS}|day|week|month))",
+    f"an? (?!{_PACK})\\w+ (?:is|was|has|came|arrived|broke)|not the (?:whole|entire) (?:{_PACK})",
+)
 LACKS_A_PART = any_of("(?:came|arrived) (?:without|with no)")
 BOTH = any_of("(?<!not )both")
 # A complaint whose subject is the order itself, as against "the zip in order 1002".

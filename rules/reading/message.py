@@ -60,6 +60,8 @@ class Message:
         meant = self.ids or self._named_in(self.folded)
         if not (self.is_short and meant):
             return meant
+        if self.question == "items" and self.focus and self.focus in meant and not self.ids:
+            return [self.focus]  # we asked about that order's items
         # "Not the chair, the mat" and "1006, no sorry, 1005" each mean one order.
         *before, last = references.SELF_CORRECTION.split(kept := references.RULED_OUT.sub(" ", self.folded))
         meant = (before and self._named_in(last)) or (kept != self.folded and self._named_in(kept)) or meant

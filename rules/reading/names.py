@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules.orders import Item
-from rules.patterns import intents, words
+from rules.patterns import intents, language, words
 from rules.reading.sizes import LABELS, MARK, WORDS, marked, sizes_in
 from rules.reading.text import fold, is_slip, singular, stem, synonyms, words_of
 
@@ -73,8 +73,9 @@ def stems_for(text: str, items: Sequence[Item]) -> list[str]:
 @lru_cache(maxsize=16384)
 def _respelt(word: str, names: tuple[str, ...]) -> tuple[str, ...]:
     known, typed = _spellings(names), singular(word)
+    may_be_a_slip = len(typed) > 5 and word not in language.RESPELT  # "cracked" is no cracker
     near = (
-        stems for right, stems in known.items() if len(typed) > 5 and (is_slip(typed, right) or typed == f"{right}n")
+        stems for right, stems in known.items() if may_be_a_slip and (is_slip(typed, right) or typed == f"{right}n")
     )
     return known.get(typed) or known.get(word.removesuffix("s") if len(word) > 2 else "") or next(near, (stem(word),))
 

@@ -46,6 +46,8 @@ def is_slip(typed: str, right: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def singular(word: str) -> str:
+    """And without accents, which customers rarely type."""
+    word = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
     if len(word) < 4:
         return word
     return re.sub(r"(?<=ss|ch|sh)es$|(?<=x)es$|(?<!s)s$", "", re.sub(r"ies?$", "y", word))

@@ -33,6 +33,8 @@ def _agrees(message: Message) -> bool:
     if message.question == "person" and message.says(answers.FIRM_YES) and not answers.NO.search(message.folded):
         # A ticket costs nothing, so the rest of the message need not be plain.
         return not (message.is_question or message.order_ids or intents.REFUND_OF_IT.search(message.folded))
+    if message.question == "refund" and "yes" in message.words[:2] and not (message.is_question or message.order_ids):
+        return True  # it only brings a quote
     # The last word counts, as in "slow, but ok yes" and "how many times? yes".
     last = _LAST_WORD.split(text := message.folded)[-1]
     if is_only(last, answers.FIRM_YES, words("ok okay fine")) and not answers.CONDITION.search(text):
@@ -57,7 +59,7 @@ def _declines(message: Message) -> bool:
         if message.words == ["cancel"]:
             return not message.asked.get("echo", "").startswith("cancel")
         brief_no = "no" in message.words[:2] and len(message.words) < 6 and not _says_more(message)
-        if message.question == "person" and (brief_no or text.endswith("no thanks")):
+        if message.question == "person" and (brief_no or (answers.NO_THANKS.search(text) and not message.is_question)):
             return True
         first, *rest = _CLAUSE_END.split(text)
         ends = (is_only(clause, answers.NO, answers.NO_FILLER) for clause in (first, *rest[-1:]))

@@ -206,3 +206,14 @@ def test_with_the_model_hub_unreachable(tmp_path, cached):
         )
     assert "Order 1001" in run.stdout and "refunded $42.50" in run.stdout
     assert run.stderr.count("Running without the local model") == (0 if cached else 1)
+
+
+def test_talk_of_stock_is_no_return():
+    chat = Chat()
+    chat.say("when is the desk lamp coming back in stock")
+    assert chat.route == "agent"
+
+
+@pytest.mark.parametrize(("text", "welcome"), [("thanks for nothing", False), ("fair enough, thanks a million", True)])
+def test_only_thanks_are_welcome(text, welcome):
+    assert ("welcome" in Chat().say(text)) is welcome
