@@ -13,7 +13,8 @@ from rules.errors import InputError
 from rules.money import format_money
 from rules.orders import Order, listed
 from rules.policy import policy
-from rules.settings import RULES_DIR, settings, shared
+from rules.settings import RULES_DIR, settings
+from rules.shared import shared
 from tools.ledger import Refund
 from tools.schema import now
 

@@ -9,9 +9,9 @@ from langchain_core.messages import AIMessage
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from agent import refund_flow
+from agent.dialogue import refund_flow
+from agent.dialogue.articles import answer_side_questions
 from agent.news import as_messages
-from agent.nodes.agent import answer_side_questions
 from agent.state import Context, State
 from agent.turn import Turn, caller_of
 from rules.engine.history import History, history_of, recording

@@ -61,10 +61,8 @@ def router(
     def route(values: Any) -> str:
         subject = state(values)
         decision = (_read(values, key) or {}).get(question.name) if key else None
-        if not (
-            isinstance(decision, dict)
-            and decision.get("seal") == _seal(question.name, decision, _turn(values, subject))
-        ):
+        turn = _turn(values, subject)
+        if not (isinstance(decision, dict) and decision.get("seal") == _seal(question.name, decision, turn)):
             decision = engine.decide(subject, [question])[question.name]
         return routes.get(decision["value"], default) if decision["accepted"] else default
 
@@ -85,9 +83,8 @@ def _turn(values: Any, subject: Any) -> bytes:
 
 
 def _seal(name: str, decision: Decision | dict[str, Any], turn: bytes) -> str:
-    return hmac.digest(turn, ascii((name, decision.get("value"), decision.get("accepted"))).encode(), "sha256")[
-        :12
-    ].hex()
+    content = ascii((name, decision.get("value"), decision.get("accepted")))
+    return hmac.digest(turn, content.encode(), "sha256")[:12].hex()
 
 
 def _latest(values: Any) -> BaseMessage | None:

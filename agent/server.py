@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rules.settings import on_dev_server, settings
 from rules.triage.cascade import providers
-from tools import conversations, webhook
+from tools import erasure, webhook
 from tools.settlement import reconcile
 
 log = logging.getLogger(__name__)
@@ -42,10 +42,10 @@ async def _chores() -> None:
 
 
 async def _erase_threads() -> None:
-    for thread_id in await asyncio.to_thread(conversations.threads_to_erase):
+    for thread_id in await asyncio.to_thread(erasure.threads_to_erase):
         with suppress(NotFoundError, UnprocessableEntityError):  # gone already, or it never was a thread
             await get_client().threads.delete(thread_id)
-        await asyncio.to_thread(conversations.thread_erased, thread_id)
+        await asyncio.to_thread(erasure.thread_erased, thread_id)
 
 
 @asynccontextmanager

@@ -17,7 +17,8 @@ from agent.graph import builder
 from evals.sandbox import new_shop
 from rules.engine.history import Step, history_of
 from rules.errors import InputError
-from rules.settings import explain_invalid, shared
+from rules.settings import explain_invalid
+from rules.shared import shared
 from tools import ledger, review, schema
 from tools.database import reading
 

@@ -8,11 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from pydantic import ValidationError
-
-from rules.errors import InputError
 from rules.learning.models import classifier
-from rules.settings import RULES_DIR, Settings, explain_invalid, settings, using
+from rules.settings import RULES_DIR, Settings, read_settings, settings, using
 from tools.database import database
 from tools.shops.demo import demo_orders
 from tools.shops.local import save
@@ -24,10 +21,7 @@ NO_LLM: dict[str, Any] = {"openai_api_key": None, "openai_base_url": None}
 
 def ignore_own_shop() -> None:
     """Reads the settings but for the shop's own, so that not even a mistake in those matters."""
-    try:
-        settings.set(Settings(**NO_SHOP))
-    except ValidationError as error:
-        raise InputError(f"Bad setting: {explain_invalid(error, str.upper)}") from None
+    settings.set(read_settings(**NO_SHOP))
 
 
 @cache

@@ -12,7 +12,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from rules.questions import INTENT
-from rules.reading.message import Message
+from rules.reading.message import ORDER_ROUTES, Message
 from rules.settings import settings
 from rules.triage.yes_or_no import answer
 from tools.shops.demo import demo_orders
@@ -55,7 +55,7 @@ class StandIn(BaseChatModel):
         if latest.type == "tool" or message.small_talk or answer(message) in ("yes", "ok", "no"):
             return AIMessage(REPLY)
         arguments: dict[str, str]
-        if self.route in ("tracking", "refunds"):
+        if self.route in ORDER_ROUTES:
             tool, arguments = look_up_orders, {"order_id": message.order_ids[0]} if message.order_ids else {}
         elif self.route == "handoff":
             tool, arguments = hand_off, {"summary": message.text[:200]}

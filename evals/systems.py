@@ -10,7 +10,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 from langsmith import tracing_context
 
-from agent.llm_agent import converse
+from agent.llm.conversation import converse
 from agent.nodes.agent import agent
 from agent.nodes.refunds import refunds
 from agent.nodes.triage import triage
@@ -24,7 +24,8 @@ from rules.engine import Provider, Rules
 from rules.llm import chat_model
 from rules.questions import ANSWER, INTENT
 from rules.reading.message import Message
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 from rules.triage.cascade import providers
 from tools.toolkit import hand_off, look_up_orders, refund
 

@@ -10,13 +10,13 @@ from evals.sandbox import new_shop
 from evals.systems import Player
 from rules.policy import Refusal
 from rules.questions import INTENT
+from rules.reading.message import ORDER_ROUTES
 from tools import refunds
 from tools.caller import Caller, acting_for
 from tools.shops import shop
 from tools.toolkit import refund
 
 Row = dict[str, Any]  # an example's inputs and reference outputs, together
-ORDER_ROUTES = {"tracking", "refunds"}
 OTHER_KINDS = {"questions", "handoff"}  # of conversation; all the rest are about tracking or refunds
 
 

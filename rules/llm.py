@@ -3,7 +3,8 @@
 from langchain_openai import ChatOpenAI
 from pydantic import SecretStr
 
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 
 LONGEST_REPLY_TOKENS = 600
 

@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 from rules.errors import InputError
 from rules.money import to_major
 from rules.orders import Charge, Order
-from rules.settings import explain_invalid, settings, shared
+from rules.settings import explain_invalid, settings
+from rules.shared import shared
 
 Reason = Literal[
     "damaged",

@@ -1,11 +1,10 @@
-"""Every setting, read from the environment and `.env`, and the objects that are built from them."""
+"""Every setting, read from the environment and `.env`."""
 
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import RLock
-from typing import Any, Generic, Literal, Self, TypeVar
+from typing import Any, Literal, Self
 
 from babel import localedata
 from pydantic import (
@@ -21,9 +20,9 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from rules.errors import InputError
+from rules.shared import built_anew, shared
 
 RULES_DIR = Path(__file__).parent
-T = TypeVar("T")
 
 
 class Settings(BaseSettings):
@@ -124,44 +123,19 @@ def explain_invalid(error: ValidationError, spell: Callable[[str], str] = str) -
     return "; ".join(problems)
 
 
-_built: dict[object, Any] = {}
-
-
-class shared(Generic[T]):
-    """Makes a function's result lazy and shared: built once, however many threads ask at once."""
-
-    def __init__(self, build: Callable[[], T]) -> None:
-        self._build = build
-        self._lock = RLock()
-
-    def __call__(self) -> T:
-        if self not in _built:
-            with self._lock:
-                if self not in _built:
-                    _built[self] = self._build()
-        result: T = _built[self]
-        return result
-
-    def set(self, value: T) -> None:
-        _built[self] = value
-
-
-@shared
-def settings() -> Settings:
+def read_settings(**overrides: Any) -> Settings:
     try:
-        return Settings()
+        return Settings(**overrides)
     except ValidationError as error:
         raise InputError(f"Bad setting: {explain_invalid(error, str.upper)}") from None
 
 
+settings = shared(read_settings)
+
+
 @contextmanager
 def using(replacement: Settings) -> Iterator[None]:
-    """Runs the whole process on other settings, with everything `shared` built anew. For tests and evals."""
-    before = dict(_built)
-    _built.clear()
-    settings.set(replacement)
-    try:
+    """Runs the whole process on other settings. For tests and evals."""
+    with built_anew():
+        settings.set(replacement)
         yield
-    finally:
-        _built.clear()
-        _built.update(before)

@@ -55,7 +55,7 @@ def test_the_installed_command_chats_outside_the_checkout(tmp_path, source):
 WORKER = """
 import re
 from agent.graph import graph
-import agent.auth, agent.llm_agent, agent.review, agent.server
+import agent.auth, agent.llm.conversation, agent.review, agent.server
 state = graph.invoke({"messages": ["Do you ship to Canada?"]})
 print(state["decisions"]["intent"]["provider"], re.search("VmHWM:(.*)kB", open("/proc/self/status").read())[1])
 """

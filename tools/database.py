@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rules.errors import InputError
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 from tools.schema import REVISION
 
 LOCK_ID = 0x5355_5050  # any number that no other program on this database locks
@@ -31,17 +32,13 @@ def database() -> Engine:
     return engine
 
 
-@contextmanager
-def reading() -> Iterator[Connection]:
-    with database().connect() as connection:
-        yield connection
+def reading() -> Connection:
+    return database().connect()
 
 
-@contextmanager
-def writing() -> Iterator[Connection]:
+def writing() -> AbstractContextManager[Connection]:
     """A transaction that is committed when the block ends."""
-    with database().begin() as connection:
-        yield connection
+    return database().begin()
 
 
 @contextmanager

@@ -3,13 +3,12 @@
 import logging
 from collections.abc import Sequence
 from hashlib import sha256
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from zipfile import BadZipFile
 
 import numpy as np
 
 from rules.engine.encoder import Encoder, Floats
+from rules.engine.files import replacing
 from rules.settings import settings
 
 log = logging.getLogger(__name__)
@@ -18,7 +17,7 @@ log = logging.getLogger(__name__)
 def embed_cached(model: Encoder, texts: Sequence[str]) -> Floats:
     """One vector a text. Saving drops the texts that are no longer asked for."""
     path = settings().data_dir / "help-embeddings.npz"
-    keys = [sha256(f"{model.name}\n{text}".encode()).hexdigest()[:32].encode() for text in texts]
+    keys = [sha256(f"{model.digest}\n{text}".encode()).hexdigest()[:32].encode() for text in texts]
     try:
         with path.open("rb") as file, np.load(file) as saved:
             known = dict(zip(saved["keys"].tolist(), saved["vectors"], strict=True))
@@ -29,10 +28,8 @@ def embed_cached(model: Encoder, texts: Sequence[str]) -> Floats:
     vectors = np.array([known[key] for key in keys])
     if new:
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=path.parent) as folder:  # other workers must never read half a file
-                np.savez(draft := Path(folder, path.name), keys=keys, vectors=vectors)
-                draft.replace(path)
+            with replacing(path) as draft:
+                np.savez(draft, keys=keys, vectors=vectors)
         except OSError as error:
             log.warning("Help articles will be embedded again at the next start; check DATA_DIR: %s", error)
     return vectors

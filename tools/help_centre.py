@@ -9,7 +9,8 @@ from rapidfuzz import distance, process
 
 from rules.engine.encoder import Encoder, Floats
 from rules.learning.models import encoder
-from rules.settings import RULES_DIR, settings, shared
+from rules.settings import RULES_DIR, settings
+from rules.shared import shared
 from tools.embedding_cache import embed_cached
 from tools.help_articles import Hints, Passage, read_articles
 

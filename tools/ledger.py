@@ -132,10 +132,7 @@ _TOTALS = select(
 
 def limit_in_the_way(connection: Connection, customer_id: str, order_id: str, amount: int, currency: str) -> str | None:
     """The limit that releasing `amount` now would break. It reserves nothing unless the lock is held."""
-    since = {
-        "period": now() - timedelta(days=policy().customer_period_days),
-        "day": now() - timedelta(days=1),
-    }
+    since = {"period": now() - timedelta(days=policy().customer_period_days), "day": now() - timedelta(days=1)}
     row = connection.execute(
         _TOTALS, {"customer_id": customer_id, "order_id": order_id, "currency": currency, **since}
     ).one()

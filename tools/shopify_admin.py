@@ -13,7 +13,8 @@ import httpx
 from rules.errors import InputError
 from rules.money import to_major
 from rules.orders import Order
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 from tools.shops import RECENT_ORDERS
 
 API_VERSION = "2026-10"

@@ -22,7 +22,7 @@ def import_(
     from rich.console import Console
     from rich.progress import Progress
 
-    from tools.importing import import_orders
+    from tools.importing.loader import import_orders
 
     console = Console(stderr=True)
     shown = ("", 0)

@@ -98,9 +98,9 @@ def token(
 @app.command()
 def forget(customer: str) -> None:
     """Erase a customer's messages and tickets. Their orders and refund amounts stay."""
-    from tools import conversations
+    from tools import erasure
 
-    if erased := conversations.forget(customer):
+    if erased := erasure.forget(customer):
         typer.echo(f"Erased {erased} records. The server deletes their threads within seconds, or when it next starts.")
     else:
         typer.echo(f"No messages or tickets are stored for {customer}.")

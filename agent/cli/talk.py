@@ -38,10 +38,7 @@ def chat(customer: Customer = None) -> None:
         seen, history = len(state["messages"]), state["history"]
         cost = history["summary"]["cost_usd"]
         facts = [history["route"], _decider(state["decisions"]["intent"]), f"{milliseconds:.0f} ms"]
-        facts += [
-            f"{history['summary']['llm_calls']} LLM calls",
-            "cost unknown" if cost is None else f"${cost:.5f}",
-        ]
+        facts += [f"{history['summary']['llm_calls']} LLM calls", "cost unknown" if cost is None else f"${cost:.5f}"]
         typer.secho(f"[{' | '.join(facts)}]\n", dim=True)
 
 

@@ -1,3 +1,5 @@
+"""`support-graph train`."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -14,13 +16,7 @@ def train(
     force: Annotated[bool, typer.Option(help="Save the model even if it is worse.")] = False,
 ) -> None:
     """Train the local classifier on the examples, staff's labels and a file of tickets."""
-    from sqlalchemy import select
-
     from rules.learning.retraining import retrain
-    from tools.database import database
-    from tools.schema import turns
+    from tools.conversations import staff_labels
 
-    labelled = select(turns.c.text, turns.c.label).where(turns.c.label.is_not(None)).order_by(turns.c.id)
-    with database().connect() as connection:
-        staff_labels = {row.text: row.label for row in connection.execute(labelled)}
-    retrain(file, staff_labels, out, tune, force)
+    retrain(file, staff_labels(), out, tune, force)

@@ -1,8 +1,8 @@
-"""Money back, returns and cancellations. This reads the message; refund_flow.py has the steps."""
+"""Money back, returns and cancellations. This reads the message; dialogue/refund_flow.py has the steps."""
 
-from agent import refund_flow
-from agent.order_choice import discuss
-from agent.order_facts import refunds_of
+from agent.dialogue import refund_flow
+from agent.dialogue.order_choice import discuss
+from agent.dialogue.order_facts import refunds_of
 from agent.state import Task
 from agent.turn import Turn
 from rules.patterns import answers, intents, references

@@ -1,7 +1,7 @@
 """Where an order is."""
 
-from agent.order_choice import LISTED, choose_order
-from agent.order_facts import describe, refunds_of
+from agent.dialogue.order_choice import LISTED, choose_order
+from agent.dialogue.order_facts import describe, refunds_of
 from agent.turn import Turn
 from rules.orders import Order
 from rules.patterns import references

@@ -7,13 +7,14 @@ from functools import cached_property
 from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import onnxruntime
 from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+
+from rules.engine.files import replacing
 
 Floats = NDArray[np.float32]
 
@@ -108,11 +109,11 @@ class Encoder:
             return kept
         with np.load(self._adapter) as updates:
             merged = _adapted(self._weights.read_bytes(), updates)
-        with suppress(OSError):  # a read-only disk
-            if kept:
-                kept.parent.mkdir(parents=True, exist_ok=True)
-                (draft := kept.with_name(uuid4().hex)).write_bytes(merged)
-                return draft.replace(kept)
+        if kept:
+            with suppress(OSError):  # a read-only disk
+                with replacing(kept) as draft:
+                    draft.write_bytes(merged)
+                return kept
         return merged
 
     def tokens(self, text: str) -> list[int]:

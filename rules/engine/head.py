@@ -7,11 +7,11 @@ from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple, Self
-from uuid import uuid4
 
 import numpy as np
 
 from rules.engine.encoder import Encoder, Floats
+from rules.engine.files import replacing
 
 FORMAT = 1
 WORD = re.compile(r"\w+|[?!]")
@@ -98,7 +98,8 @@ class Head:
         arrays: dict[str, Any] = {k: v.astype("f2") for k, v in values.items() if isinstance(v, np.ndarray)}
         rest = {name: value for name, value in values.items() if name not in arrays}
         described = json.dumps(rest | {"vocabulary": list(self.vocabulary)}).encode()
-        save_arrays(path, format=FORMAT, described=np.frombuffer(described, np.uint8), **arrays)
+        with replacing(path) as draft:
+            np.savez_compressed(draft, format=FORMAT, described=np.frombuffer(described, np.uint8), **arrays)
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -109,10 +110,3 @@ class Head:
         rest = json.loads(arrays.pop("described").tobytes())
         rest["vocabulary"] = {term: row for row, term in enumerate(rest["vocabulary"])}
         return cls(**rest, **{name: array.astype(np.float32) for name, array in arrays.items()})
-
-
-def save_arrays(path: Path, **arrays: Any) -> None:
-    """Replaces the file in one step, since another process may be loading it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez_compressed(draft := path.with_name(f"{uuid4().hex}.npz"), **arrays)
-    draft.replace(path)

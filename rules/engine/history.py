@@ -76,12 +76,7 @@ def add_usage(input_tokens: int, output_tokens: int, cost_usd: float | None) -> 
     """Books one LLM call on the step that started last."""
     if steps := _steps.get():
         steps[-1].update(
-            {
-                "llm_calls": 1,
-                "input_tokens": input_tokens,
-                "output_tokens": output_tokens,
-                "cost_usd": cost_usd,
-            }
+            {"llm_calls": 1, "input_tokens": input_tokens, "output_tokens": output_tokens, "cost_usd": cost_usd}
         )
 
 

@@ -60,9 +60,4 @@ class Extract(Question):
 
 def closed_object(properties: dict[str, Any]) -> dict[str, Any]:
     """An object schema as OpenAI's strict mode wants it: every key required, and no others."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn.functional import cross_entropy, nll_loss, normalize
 from transformers import AutoModel
 
 from rules.engine.encoder import ADAPTER_FORMAT, Encoder
-from rules.engine.head import save_arrays
 from rules.engine.training import Example, Progress
 
 RANK = 16
@@ -61,7 +61,7 @@ def tune(examples: Sequence[Example], encoder: Encoder, source: str, out: Path, 
         optimizer.zero_grad()
         schedule.step()
     arrays = {name: update.detach().half().numpy() for name, update in updates.items()}
-    save_arrays(out, format=ADAPTER_FORMAT, base=encoder.digest, **arrays)
+    np.savez_compressed(out, format=ADAPTER_FORMAT, base=encoder.digest, **arrays)
 
 
 def _attach(layer: Any) -> tuple[Any, Any]:

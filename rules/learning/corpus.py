@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from rules.engine.files import replacing
 from rules.engine.training import Example
 from rules.settings import RULES_DIR, Settings
 
@@ -38,10 +39,8 @@ def read_tickets(files: Iterable[Path]) -> list[Example]:
 
 
 def write_tickets(tickets: Iterable[Example], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"{TICKETS}.new"
-    draft.write_text(json.dumps({ticket.text: ticket.label for ticket in tickets}, indent=0))
-    draft.replace(folder / TICKETS)
+    with replacing(folder / TICKETS) as draft:
+        draft.write_text(json.dumps({ticket.text: ticket.label for ticket in tickets}, indent=0))
 
 
 def forget_tickets(texts: Iterable[str], *folders: Path) -> None:

@@ -9,7 +9,8 @@ from zipfile import BadZipFile
 
 from rules.engine import Provider
 from rules.questions import INTENT, REASON
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 
 if TYPE_CHECKING:
     from rules.engine.encoder import Encoder

@@ -14,10 +14,7 @@ _ID_LIKE = re.compile(
     r"(?=[a-z-]{0,8}\d[a-z-]{0,8}\d[a-z-]{0,8}\d)[a-z0-9][a-z0-9-]{2,39}(?![a-z0-9])"
 )
 _POSITIONS = [
-    (
-        any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"),
-        place,
-    )
+    (any_of(f"the (?:{words})(?: one| order|\\W*$| please)|^(?:{words})(?: one)?(?: please)?\\W*$"), place)
     for words, place in references.POSITIONS.items()
 ]
 _CONTEXT = 40  # characters looked at beside a number

@@ -6,7 +6,8 @@ from rules.engine import Decisions, Engine, Provider, Question, accepted
 from rules.learning.models import classifier
 from rules.questions import ANSWER, INTENT, ORDER, QUESTIONS, REASON, WANTS_HUMAN
 from rules.reading.message import ORDER_ROUTES, Message
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 from rules.triage.by_model import InContext
 from rules.triage.by_rule import last_resort, rules
 

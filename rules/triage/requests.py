@@ -39,10 +39,8 @@ def _separately(parts: list[Message]) -> list[Request] | None:
     for (part, request), (_, following) in reversed(list(pairwise(zip(parts, requests, strict=True)))):
         lead_in = not part.small_talk and part.only_names_orders() and not part.question and not part.is_question
         if lead_in:
-            request["route"], request["decisions"][INTENT.name] = (
-                following["route"],
-                following["decisions"][INTENT.name],
-            )
+            request["route"] = following["route"]
+            request["decisions"][INTENT.name] = following["decisions"][INTENT.name]
         if lead_in or (not part.reason and _ALL_OF_THEM.intersection(parts[-1].words)):
             request["decisions"][REASON.name] = following["decisions"][REASON.name]
 

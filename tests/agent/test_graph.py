@@ -15,7 +15,7 @@ from rules.learning import corpus
 from rules.orders import Item
 from rules.settings import settings
 from tests.chat import Chat, books
-from tools import conversations, schema, tickets
+from tools import conversations, erasure, schema, tickets
 from tools.database import writing
 from tools.review import decide
 from tools.shops import shop
@@ -158,9 +158,9 @@ def test_forgetting_a_customer_keeps_the_amounts(each_database):
     chat, other = Chat(), Chat("demo-new")
     chat.say("refund the lamp, it's broken", "yes", "get me a human")
     other.say("hello")
-    conversations.forget("demo")
+    erasure.forget("demo")
     assert (conversations.transcript("demo", chat.id), tickets.current("demo", chat.id)) == ([], None)
-    assert conversations.threads_to_erase() == [chat.id]
+    assert erasure.threads_to_erase() == [chat.id]
     assert conversations.transcript("demo-new", other.id)
     assert books() == [("1002", 4250, "paid")]
 
@@ -171,7 +171,7 @@ def test_forgetting_takes_labelled_messages_out_of_the_training_data():
         connection.execute(schema.turns.update().values(label="tracking"))
     folder = corpus.own_folder(settings())
     corpus.write_tickets([Example("where is my order", "tracking"), Example("another's", "agent")], folder)
-    conversations.forget("demo")
+    erasure.forget("demo")
     assert corpus.read_tickets([folder / corpus.TICKETS]) == [Example("another's", "agent")]
 
 

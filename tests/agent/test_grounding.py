@@ -1,6 +1,6 @@
 import pytest
 
-from agent.grounding import Evidence, problem_with
+from agent.llm.grounding import Evidence, problem_with
 from tests.chat import Chat
 from tools import ledger
 

@@ -13,8 +13,8 @@ TEXTS = ["free returns", "gift wrap", "free returns"]
 class Watched:
     """The real encoder, noting what it is asked for."""
 
-    def __init__(self, name="watched"):
-        self.name, self.asked = name, []
+    def __init__(self, digest="watched"):
+        self.digest, self.asked = digest, []
 
     def embed(self, texts):
         self.asked += texts

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from rules.errors import InputError
 from rules.settings import settings
 from tools.database import DEMO_FILE, database, reading, writing
-from tools.importing import import_orders
+from tools.importing.loader import import_orders
 from tools.schema import orders, refunds
 from tools.shops import shop
 

@@ -5,7 +5,8 @@ from importlib import import_module
 from typing import Literal, Protocol
 
 from rules.orders import Charge, Order
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import Protocol
 
 from rules.orders import Order
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 
 RECENT_ORDERS = 50
 

@@ -8,17 +8,13 @@ down_revision = None
 
 
 def upgrade() -> None:
-    op.create_table(
+    _log_table(
         "deliveries",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("customer_id", sa.Text(), nullable=False),
         sa.Column("payload", sa.JSON(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("due_at", sa.DateTime()),
         sa.Column("delivered_at", sa.DateTime()),
-        sa.PrimaryKeyConstraint("id"),
-        sqlite_autoincrement=True,
     )
     op.create_index("ix_deliveries_due_at", "deliveries", ["due_at"])
     op.create_table(
@@ -46,10 +42,8 @@ def upgrade() -> None:
         sa.Column("used", sa.Float(), nullable=False),
         sa.PrimaryKeyConstraint("name"),
     )
-    op.create_table(
+    _log_table(
         "refunds",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("order_id", sa.Text(), nullable=False),
         sa.Column("order_status", sa.Text(), nullable=False),
@@ -71,32 +65,24 @@ def upgrade() -> None:
         sa.Column("released_at", sa.DateTime()),
         sa.Column("automatic", sa.Boolean(), nullable=False),
         sa.CheckConstraint("amount > 0 AND amount <= requested_amount", name="amount_in_range"),
-        sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("key"),
-        sqlite_autoincrement=True,
     )
     op.create_index("ix_refunds_customer_id", "refunds", ["customer_id"])
     op.create_index("ix_refunds_order_id", "refunds", ["order_id"])
     op.create_index("refunds_by_release", "refunds", ["automatic", "released_at"])
     op.create_index("refunds_by_status", "refunds", ["status", "id"])
-    op.create_table(
+    _log_table(
         "tickets",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("customer_id", sa.Text(), nullable=False),
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("contact", sa.Text()),
         sa.Column("status", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("id"),
-        sqlite_autoincrement=True,
     )
     op.create_index("tickets_by_conversation", "tickets", ["customer_id", "conversation_id"])
     op.create_index("tickets_by_status", "tickets", ["status", "id"])
-    op.create_table(
+    _log_table(
         "turns",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("customer_id", sa.Text(), nullable=False),
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
@@ -107,43 +93,27 @@ def upgrade() -> None:
         sa.Column("label", sa.Text()),
         sa.Column("llm_calls", sa.Integer(), nullable=False),
         sa.Column("cost_usd", sa.Float()),
-        sa.PrimaryKeyConstraint("id"),
-        sqlite_autoincrement=True,
     )
     op.create_index("turns_by_conversation", "turns", ["customer_id", "conversation_id"])
     op.create_index("turns_to_label", "turns", ["unsure", "label", "id"])
-    op.create_table(
+    _log_table(
         "audit",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("refund_id", sa.Integer(), nullable=False),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("amount", sa.BigInteger(), nullable=False),
         sa.Column("rule", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["refund_id"],
-            ["refunds.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sqlite_autoincrement=True,
+        sa.ForeignKeyConstraint(["refund_id"], ["refunds.id"]),
     )
     op.create_index("ix_audit_refund_id", "audit", ["refund_id"])
-    op.create_table(
+    _log_table(
         "notices",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("customer_id", sa.Text(), nullable=False),
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("text", sa.Text()),
         sa.Column("refund_id", sa.Integer()),
         sa.Column("told", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["refund_id"],
-            ["refunds.id"],
-        ),
-        sa.PrimaryKeyConstraint("id"),
-        sqlite_autoincrement=True,
+        sa.ForeignKeyConstraint(["refund_id"], ["refunds.id"]),
     )
     op.create_index("notices_by_customer", "notices", ["customer_id", "told"])
     op.create_table("erasures", sa.Column("conversation_id", sa.Text(), nullable=False))
@@ -158,6 +128,11 @@ def upgrade() -> None:
     )
     _make_audit_append_only()
     _keep_totals()
+
+
+def _log_table(name: str, *parts: sa.schema.SchemaItem) -> None:
+    first = sa.Column("id", sa.Integer(), primary_key=True), sa.Column("created_at", sa.DateTime(), nullable=False)
+    op.create_table(name, *first, *parts, sqlite_autoincrement=True)
 
 
 def _make_audit_append_only() -> None:

@@ -3,10 +3,10 @@
 import re
 import time
 
-from agent.item_choice import choose_items
-from agent.nodes.handoff import pass_to_staff
-from agent.order_choice import choose_order, discuss
-from agent.order_facts import describe, refunds_of
+from agent.dialogue.item_choice import choose_items
+from agent.dialogue.order_choice import choose_order, discuss
+from agent.dialogue.order_facts import describe, refunds_of
+from agent.dialogue.staff import pass_to_staff
 from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn

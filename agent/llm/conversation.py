@@ -12,7 +12,7 @@ from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRequest, 
 from langchain.agents.middleware.types import AgentMiddleware
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage, ToolMessage
 
-from agent.grounding import Evidence, problem_with
+from agent.llm.grounding import Evidence, problem_with
 from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
@@ -22,7 +22,8 @@ from rules.llm import chat_model
 from rules.reading.cleaning import sanitise
 from rules.reading.message import Asked
 from rules.reading.text import fold
-from rules.settings import settings, shared
+from rules.settings import settings
+from rules.shared import shared
 from rules.triage.cascade import DECIDER_SHARE
 from tools import ledger, tickets
 from tools.toolkit import TOOLS, search_help

@@ -1,0 +1,1 @@
+"""The steps of a conversation that several routes share."""

@@ -1,0 +1,1 @@
+"""The LLM agent, and the check of its drafts."""
