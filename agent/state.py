@@ -15,10 +15,10 @@ class Task(TypedDict, total=False):
     """A refund in the making."""
 
     order_id: str
-    reason: Reason
+    reason: Reason | None
     items: dict[str, int]
     partial: bool  # it is about some of the items, and we do not know which
-    part_of_a_pack: bool  # its fault is in only some pieces of an item
+    doubtful: bool  # its fault may cover less than `items`, so staff set the amount
     said: str  # what the customer has written since the last quote, which may name items
     quote: Quote
     quoted_at: float

@@ -20,7 +20,7 @@ Reason = Literal[
     "damaged",
     "wrong_item",
     "missing_item",
-    "part_of_a_pack",
+    "unclear_fault",
     "unwanted",
     "cancel",
     "double_charge",
@@ -105,8 +105,8 @@ def assess(
         return Refusal("needs_reason")
     if reason == "not_received":
         return replace(claim, hold="delivered_but_missing")
-    if reason == "part_of_a_pack":
-        return replace(claim, hold="part_of_a_pack")
+    if reason == "unclear_fault":
+        return replace(claim, hold="unclear_fault")
     if order.delivered_at is None:
         claim = replace(claim, hold="unknown_delivery_date")
     return replace(claim, action="return") if reason in ("unwanted", "cancel") else claim

@@ -39,15 +39,17 @@ order.what_about_it: I can tell you where order {{ order_id }} is, or start a re
 
 # Refunds: collect and confirm
 refund.ask.reason: >-
-  Is something in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
-refund.ask.items: Which item is it, and how many? Order {{ order.id }} has {{ order | contents }}.
+  Is {{ "the " ~ name if name else "something" }} in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
+refund.ask.items: >-
+  Which item is {{ {"damaged": "damaged", "wrong_item": "wrong", "missing_item": "missing"}.get(reason, "it") }}, and how many?
+  Order {{ order.id }} has {{ order | contents }}.
 refund.because: >-
   {{ {"damaged": "as it's damaged", "wrong_item": "as it isn't what you ordered",
   "missing_item": "as it was missing", "not_received": "as it hasn't reached you",
-  "part_of_a_pack": "for the pieces affected"}.get(reason, "") }}
+  "unclear_fault": "for whatever is affected"}.get(reason, "") }}
 refund.quote.refund: >-
   I can {{ "ask to cancel and refund" if hold == "staff_must_cancel" else "request a refund of" if hold else "refund" }}
-  {{ "up to " if reason == "part_of_a_pack" }}{{ amount | money(currency) }} for {{ description }}
+  {{ "up to " if reason == "unclear_fault" }}{{ amount | money(currency) }} for {{ description }}
   from order {{ order_id }}{{ ", " ~ because if because }}.
 refund.quote.cancel: >-
   Order {{ order_id }} ({{ description }}) hasn't shipped, so I can {{ "ask to " if hold }}cancel it and refund
@@ -88,7 +90,7 @@ refusal.exchange: Our team handles exchanges and replacements.
 # Refunds: one entry for each status in the ledger
 status.pending_approval: >-
   Your {{ "cancellation and " if order_status == "processing" and action != "extra_charge" }}refund of
-  {{ "up to " if reason == "part_of_a_pack" }}{{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
+  {{ "up to " if reason == "unclear_fault" }}{{ amount | money(currency) }} for order {{ order_id }} is waiting for our team to review it.
   You'll get their answer here.
 status.awaiting_return: >-
   Your return for {{ description }} from order {{ order_id }} is open. Send it back with the reference R{{ id }},

@@ -2,32 +2,33 @@
 
 from agent.state import Task
 from agent.turn import Turn
-from rules.items import parts
+from rules.items import grounds
 from rules.items.choice import UNCLEAR, pick_in_answer, pick_items
+from rules.items.parts import may_mean_a_part
 from rules.items.quantities import Counts
+from rules.items.remarks import ids_in, remarks_in, set_apart_unwanted
 from rules.orders import Order
 from rules.policy import FAULTS
+from rules.questions import ANSWER
 
 
 def choose_items(turn: Turn, task: Task, order: Order) -> None:
     """Sets the task's `items`, or `partial` if the customer must be asked. With neither, it is the whole order."""
-    if faulty := task.get("reason") in FAULTS:
-        task["said"], unwanted = parts.set_apart_unwanted(task["said"], order)
-        if unwanted:
-            turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=unwanted))
     quoted = task["quote"]["items"] if "quote" in task else {}
+    known_faulty = quoted if quoted and task["quote"]["reason"] in (*FAULTS, "unclear_fault") else {}
+    put_off = _put_off_unwanted(turn, task, order, known_faulty)
     items = _pick(turn, task, order, quoted)
-    if items == UNCLEAR or (not (items or quoted) and parts.may_mean_a_part(task["said"], order, faulty)):
-        task["partial"] = True
-        task.pop("items", None)
+    if put_off and items != UNCLEAR:
+        items = {id_: count for id_, count in (items or quoted).items() if id_ not in put_off}
+    faulty = task.get("reason") in FAULTS
+    if items == UNCLEAR or (not (items or quoted) and may_mean_a_part(task["said"], order, faulty)):
+        _ask_which(task)
     elif items:
         task["items"] = items
-        if faulty and turn.answering not in ("reason", "items"):  # such an answer is about all of them
-            _put_off_unblamed(turn, task, order, quoted)
-    whole = {} if task.get("partial") and len(order.items) > 1 else {item.id: item.quantity for item in order.items}
-    chosen = task.get("items", whole)
-    if faulty and parts.part_of_a_pack(task["said"], order, chosen, task["reason"] == "missing_item"):
-        task["part_of_a_pack"] = True
+        if faulty:
+            _put_off_unblamed(turn, task, order, known_faulty)
+    if task.get("reason") in FAULTS and not turn.decided(ANSWER):
+        _check_the_counts(task, order)
 
 
 def _pick(turn: Turn, task: Task, order: Order, quoted: Counts) -> Counts | None:
@@ -42,16 +43,48 @@ def _pick(turn: Turn, task: Task, order: Order, quoted: Counts) -> Counts | None
     return UNCLEAR if answer and overall and answer.keys().isdisjoint(overall) else overall
 
 
-def _put_off_unblamed(turn: Turn, task: Task, order: Order, quoted: Counts) -> None:
+def _ask_which(task: Task) -> None:
+    task["partial"] = True
+    task.pop("items", None)
+
+
+def _put_off_unwanted(turn: Turn, task: Task, order: Order, known_faulty: Counts) -> set[str]:
+    """With one item faulty and another unwanted, this task takes the fault, and a new one the return."""
+    rest, unwanted = set_apart_unwanted(task["said"], order, known_faulty)
+    if not unwanted or task.get("reason") not in (None, "unwanted", "not_received", *FAULTS):
+        return set()
+    if task.get("reason") not in FAULTS:
+        faults = [remark.fault for remark in rest if remark.fault]
+        task["reason"] = faults[0] if faults else task["quote"]["reason"]
+    task["said"], said_of_them = (". ".join(remark.text for remark in remarks) for remarks in (rest, unwanted))
+    turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=said_of_them))
+    turn.progressed = True
+    return {id_ for remark in unwanted for id_ in remark.ids}
+
+
+def _put_off_unblamed(turn: Turn, task: Task, order: Order, known_faulty: Counts) -> None:
     """Of "the board is split, and refund the knife too", the knife needs a reason of its own."""
-    quoted_for = task["quote"]["reason"] if quoted else None
-    unblamed = parts.unblamed(task["said"], order, quoted, quoted_for in FAULTS)
-    later = Task(order_id=order.id, items={id_: n for id_, n in task["items"].items() if id_ in unblamed})
-    if later["items"] == task["items"]:
-        del task["reason"]
-    elif later["items"]:
-        task["items"] = {id_: count for id_, count in task["items"].items() if id_ not in unblamed}
-        if quoted_for and quoted_for not in FAULTS:
-            later["reason"] = quoted_for
-        turn.memory["tasks"].append(later)
+    came_short = task["reason"] == "missing_item"
+    blamed = grounds.blamed(task["said"], order, came_short, bool(known_faulty)) | known_faulty.keys()
+    if turn.answering in ("reason", "items") and not turn.decided(ANSWER):  # we asked what is at fault
+        blamed |= grounds.blamed(turn.folded, order, came_short, follows_a_fault=bool(ids_in(turn.folded, order)))
+    later = {id_: count for id_, count in task["items"].items() if id_ not in blamed}
+    if not later:
+        return
+    if later != task["items"]:
+        task["items"] = {id_: count for id_, count in task["items"].items() if id_ in blamed}
+        was_a_return = "quote" in task and task["quote"]["action"] == "return"
+        turn.memory["tasks"].append(Task(order_id=order.id, items=later, reason="unwanted" if was_a_return else None))
         turn.progressed = True
+    elif any(remark.unwanted for remark in remarks_in(task["said"], order)):
+        task["reason"] = "unwanted"
+    elif turn.answering == "items":
+        task["doubtful"] = True
+    else:
+        _ask_which(task)
+
+
+def _check_the_counts(task: Task, order: Order) -> None:
+    whole = {} if task.get("partial") and len(order.items) > 1 else {item.id: item.quantity for item in order.items}
+    if not grounds.is_beyond_doubt(task["said"], order, task.get("items", whole), task["reason"] == "missing_item"):
+        task["doubtful"] = True

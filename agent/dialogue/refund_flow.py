@@ -64,7 +64,7 @@ def collect(turn: Turn, task: Task) -> Order | None:
     # "Refund it" after "it never came"; or "and the bulbs too" after a return.
     complaint = turn.memory.get("complaint")
     likewise = references.AS_WELL.search(said) and "return" not in said
-    if complaint and "reason" not in task and (complaint == "not_received" or likewise):
+    if complaint and not task.get("reason") and (complaint == "not_received" or likewise):
         task["reason"] = complaint
     choose_items(turn, task, order)
     return order
@@ -79,20 +79,20 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
         turn.tell_status(done)
         return None
     with step("tool", "quote"):
-        reason = "part_of_a_pack" if task.get("part_of_a_pack") and task.get("reason") in FAULTS else task.get("reason")
+        reason = "unclear_fault" if task.get("doubtful") and task.get("reason") in FAULTS else task.get("reason")
         quote = refunds.quote(order, reason, task.get("items", {}))
     if not isinstance(quote, Refusal):
         partial = task.get("partial") or task.get("reason") == "missing_item"
         if partial and "items" not in task and sum(quote["items"].values()) > 1:
             task.pop("quote", None)
-            _ask(turn, "items", order)
+            _ask(turn, "items", task, order)
             if turn.work.get("asked", {}).get("question") == "items":
                 names = [item.name for item in order.items if item.id in quote["items"]]
                 turn.reply["buttons"] = [*names[:ITEM_BUTTONS], render("buttons.whole_order")]
             return None
         return quote
     if quote.rule == "needs_reason":
-        _ask(turn, "reason", order, "buttons.reason")
+        _ask(turn, "reason", task, order, "buttons.reason")
     else:
         finish(turn, task)
         _explain(turn, quote.rule, order, earlier)
@@ -179,10 +179,11 @@ def _same_terms(seen: Quote | None, fresh: Quote) -> bool:
     return seen is not None and all(seen.get(term) == fresh.get(term) for term in terms)
 
 
-def _ask(turn: Turn, question: str, order: Order, buttons: str | None = None) -> None:
+def _ask(turn: Turn, question: str, task: Task, order: Order, buttons: str | None = None) -> None:
     if turn.gives_up_on(question):
         return
-    turn.say(f"refund.ask.{question}", order=order)
+    named = [item.name for item in order.items if item.id in task.get("items", {})]
+    turn.say(f"refund.ask.{question}", order=order, reason=task.get("reason"), name=named[0] if len(named) == 1 else "")
     turn.ask(Asked(route="refunds", question=question), buttons)
 
 

@@ -84,7 +84,7 @@ def _every_order(turn: Turn, task: Task) -> list[str]:
 
 def _note_reason(turn: Turn, task: Task, reason: str | None) -> None:
     certain = turn.request["decisions"][REASON.name]["plane"] == "rule"
-    if reason not in (None, "unspecified") and (certain or "reason" not in task):
+    if reason not in (None, "unspecified") and (certain or not task.get("reason")):
         if turn.decided(ANSWER) and reason == "cancel":
             return  # "yes, cancel it" repeats our own word
         turn.progressed = reason != task.get("reason")

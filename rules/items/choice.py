@@ -98,7 +98,10 @@ def _what_is_not_left_out(it: Reading) -> Counts | None:
     names_others = it.chosen and it.chosen.keys().isdisjoint(it.left_out)
     if not it.left_out or it.outright or names_others:
         return None
-    return _less(it.chosen or it.current, it.left_out) or _implied_by_what_is_fine(it)
+    if rest := _less(it.chosen or it.current, it.left_out):
+        return rest
+    # Keeping all that we quoted does not send back what we did not.
+    return UNCLEAR if it.current and "keep" in it.text and "other" not in it.text else _implied_by_what_is_fine(it)
 
 
 def _implied_by_what_is_fine(it: Reading) -> Counts:

@@ -28,8 +28,9 @@ RECEIVED = re.compile(
 KEPT = re.compile(r"\b(?:only (?:needs?|needed|wanted|meant to (?:order|buy|get))|keep|keeping|used) (\w+)")
 # Any number that may be a count: not a date, a price or a size, nor the "one" of "the blue one".
 ANY = re.compile(
-    r"(?:^|[.,] |\b(?:and|but|except|only|just|send|get|for|back|have|return|refund) )(one)\b(?! (?:day|week|thing))"
-    r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?!one\b)(\w+)\b(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
+    r"(?:^|[.,] |\b(?:and|but|except|only|just|send|get|for|back|have|return|refund) )(one)\b"
+    r"(?! (?:day|week|thing|zero))"
+    r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?<!every )(?!one\b)(\w+)\b(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
 )
 _BETWEEN = stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set")
 

@@ -79,6 +79,7 @@ ANY_NEWS = any_of(
 NO_CLAIM = re.compile(
     r"\b(?:(?:what )?if (?!(?:i|you) (?:can|could))|in case )[^,.!?]{0,60}"
     r"|\b(?:box|packaging|wrapping|carton)(?: \w+){0,2} (?:damaged|torn|ripped|crushed|dented|broken)(?=,? but )"
+    r"|\bthought (?:the|my|it) (?:(?! but )[^,.!?]){0,60}"
     r"|\bi (?:\w+ )?(?:dropped|broke) [^.!?]{0,40}"
 )
 # Tried in this order.
@@ -121,6 +122,8 @@ REASONS = {
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*",
         "(?:dont|do not|doesnt) (?:really |even )?(?:want|need|like) (?:it|them|the(?! (?:\\w+ )?refund))",
+        "just dont (?:want|need|like)(?! an? | to )|(?:not|isnt|arent) (?:needed|wanted)|get rid of",
+        "wrong \\w+[,.]? my (?:mistake|fault)",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)",
         "too (?:big|small|large|tight|loose|short|baggy|narrow|wide)|(?:is|are) (?:just )?too long",
         "not keen|only needs?|only wanted (?:one|1)|only meant to|unwanted",

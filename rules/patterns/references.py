@@ -59,15 +59,8 @@ SOME_OBJECT = any_of(
     f"(?!(?:\\w+ )?(?:{_WHOLE})s?\\b|\\S*\\d{{3}})\\w+",
     "for the other|other pair|the (?:bottle|pair|jar|tube|pack)",
 )
-# A product of several pieces, and a count of pieces as against one of packs.
-_PACK = "pack|packet|multipack|set|box|case|bag|bundle|tray|carton"
-PACK_NAME = any_of(f"(?:{_PACK}) of \\d+|\\d+[ -]?(?:pack|pk|pcs?|pieces?|count|ct)|\\d\\d? ?x ?\\d+ ?[cmk]?[lg]")
-_PACKS = f"(?:of (?:the|my) )?(?:\\w+[ -]){{0,3}}(?:{_PACK})e?s|(?:\\w+ )?(?:{_PACK})"
-PIECES = any_of(
-    "(?<!the )(?<!of )(?<!size )(?<![$£€.#-])(?:\\d\\d?|one|two|three|four|five|six|couple|few|some|several|half)"
-    f"(?= [a-z])(?! (?:{_PACKS}|day|week|month))",
-    f"an? (?!{_PACK})\\w+ (?:is|was|has|came|arrived|broke)|not the (?:whole|entire) (?:{_PACK})",
-)
+WRONG_ONE = any_of("(?:is|are|was|were) the wrong (?:item|one|thing)s?|wrong (?:\\w+ ){1,2}sent")
+LACKING = any_of("missing|never (?:came|arrived)|(?:was|were) no|only \\w+ (?:came|arrived)|ordered ~ (?:got|received)")
 LACKS_A_PART = any_of("(?:came|arrived) (?:without|with no)")
 BOTH = any_of("(?<!not )both")
 # A complaint whose subject is the order itself, as against "the zip in order 1002".
@@ -100,7 +93,7 @@ LEFT_OUT = any_of(
 # Of a parcel that came short: what was in it, and what was not.
 PRESENT = any_of(
     "only (?:had|got|received|contained|has|sent|came with|the)",
-    "(?<!not )(?<!never )(?:got|received|came|arrived|here|there)",
+    "(?<!not )(?<!never )(?:got|received|came|arrived?|here|there)",
 )
 ABSENT = any_of(
     "no(?! (?:the|my|i|its|just|only)\\b)|not|never|none|without",

@@ -12,7 +12,9 @@ from rules.patterns import intents, language, words
 from rules.reading.sizes import LABELS, MARK, WORDS, marked, sizes_in
 from rules.reading.text import fold, is_slip, singular, stem, synonyms, words_of
 
-_NOT_PRODUCTS = words("a and for in of the with to order pack one it new money return last on no my is all")
+_NOT_PRODUCTS = words(
+    "a and for in of the with to order pack one it new money return last on no not my is all that thats"
+)
 _NOT_PRODUCTS |= {*WORDS, *LABELS}
 # "My card" is no gift card, and "my dog" is no dog coat.
 VAGUE = words("card set dog cat puppy kitten pet fish baby kid child men women")

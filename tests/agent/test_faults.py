@@ -26,7 +26,12 @@ def buyer_of(*items):
         ["the board is split", "yes", "and the knife too", "don't need it", "yes"],
         ["the board is split. refund the knife too", "yes", "don't need it", "yes"],
         ["the board is split. Please refund the board and the knife", "yes", "don't need it", "yes"],
-        ["the board is split", "and I want to return the knife too", "yes", "don't need it", "yes"],
+        ["the board is split", "and I want to return the knife too", "yes", "yes"],
+        ["the board is split", "oh and add the knife too, don't need it", "yes", "yes"],
+        ["the board and the knife are broken", "wait the knife works. still don't want it", "yes", "yes"],
+        ["refund the board and the knife", "board's got a crack, knife is too big", "yes", "yes"],
+        ["The board was missing. And we don't need the knife after all", "yes", "yes"],
+        ["refund for the board (cracked) and the knife (we got given one)", "yes", "don't need it", "yes"],
         ["I don't want the knife", "oh and the board is cracked too", "yes", "yes"],
     ],
 )
@@ -37,7 +42,7 @@ def test_one_items_fault_does_not_pay_for_another(messages):
 
 def test_a_fault_that_is_taken_back_pays_for_nothing():
     reply = buyer_of(BOARD, KNIFE).say("the board is split", "sorry the board is fine, I want to return the knife")
-    assert "damaged, wrong or missing" in reply or "open a return" in reply
+    assert "open a return for Bread Knife" in reply
 
 
 @pytest.mark.parametrize(
@@ -60,10 +65,15 @@ def test_a_fault_in_both_pays_for_both(messages):
         (WINE, "One bottle out of the mixed case was broken, the other five are OK", 7200),
         (WINE, "the mixed case came today. 2 of them are smashed", 7200),
         (WINE, "a bottle was smashed", 7200),
+        (Item("pens", "Markers, Black, 12/Box", 4, 4000), "2 of the markers are broken", 2000),
+        (Item("pens", "Ballpoint Pens, Dozen", 4, 4000), "a pen is broken", 1000),
+        (Item("tape", "Magic Tape, 6 Rolls", 3, 3000), "1 roll of tape was crushed", 1000),
+        (Item("gloves", "Gloves, 10 Boxes/Case", 2, 9000), "one box of gloves was torn", 4500),
+        (Item("cup", "Trainer Cup", 3, 1800), "refund all 3 cups, one's cracked and she hates the others", 1800),
         (TONIC, "two bottles of tonic were smashed", 1200),
     ],
 )
-def test_staff_price_a_fault_in_part_of_a_pack(item, text, most):
+def test_staff_price_a_fault_that_may_cover_less_than_was_read(item, text, most):
     chat = buyer_of(item)
     assert "up to" in chat.say(text)
     chat.say("yes")
@@ -83,3 +93,16 @@ def test_staff_price_a_fault_in_part_of_a_pack(item, text, most):
 def test_a_fault_in_whole_packs_is_paid(item, text, amount):
     buyer_of(item).say(text, "yes")
     assert books() == [("2001", amount, "paid")]
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["the board is split", "actually just refund the whole lot, I'm done with knife work"],
+        ["thought the knife was broken but it was only stiff. board is split tho"],
+        ["board broken knife not needed refund pls", "board and knife"],
+    ],
+)
+def test_what_was_never_blamed_is_never_paid_at_once(messages):
+    buyer_of(BOARD, KNIFE).say(*messages, "yes")
+    assert [row for row in books() if row[2] == "paid"] in ([], [BOARD_PAID])

@@ -1,7 +1,8 @@
 import pytest
 
 from rules.items.choice import pick_in_answer, pick_items
-from rules.items.parts import may_mean_a_part, set_apart_unwanted
+from rules.items.parts import may_mean_a_part
+from rules.items.remarks import set_apart_unwanted
 from rules.reading.text import plain
 from tests.rules.test_message import LAMP as ORDER
 from tests.rules.test_message import order
@@ -248,7 +249,8 @@ def test_an_items_button_picks_that_item_alone(item):
     ],
 )
 def test_only_the_faulty_item_is_paid_for_at_once(text, returned):
-    faulty, unwanted = set_apart_unwanted(plain(text), CLOTHES)
+    split = set_apart_unwanted(plain(text), CLOTHES, {})
+    faulty, unwanted = (". ".join(remark.text for remark in remarks) for remarks in split)
     assert (pick_items(faulty, CLOTHES, {}), unwanted) == ({SMALL: 1}, returned)
 
 

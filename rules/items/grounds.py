@@ -1,0 +1,88 @@
+"""A fault is paid for with nothing sent back, so this checks a reading against the customer's own words.
+
+It looks for grounds, not for doubts: wording that it does not know costs a question or a review, and no money.
+"""
+
+import re
+
+from rules.items import quantities
+from rules.items.quantities import Counts
+from rules.items.remarks import Remark, fault_in, ids_in, remarks_in
+from rules.orders import Item, Order
+from rules.patterns import intents, language, packs, references
+from rules.reading.text import affirms, fold, stem, stem_set, words_of
+
+
+def blamed(text: str, order: Order, came_short: bool, follows_a_fault: bool) -> set[str]:
+    """The items that the text gives a fault. If it `follows_a_fault`, naming one is enough: "no, the red one"."""
+    remarks, everything = remarks_in(intents.NO_CLAIM.sub("", text), order), {item.id for item in order.items}
+    named = {id_ for remark in remarks if not remark.praises for id_ in remark.ids}
+    if len(named) < 2 and not follows_a_fault:
+        return named or everything  # the fault, in whatever words, can be nothing else's
+    ids: set[str] = set()
+    for remark in remarks:
+        if remark.fault or (came_short and references.ABSENT.search(remark.clauses[0]) and not remark.unwanted):
+            ids |= _blamed_in(remark, order) if remark.ids else everything  # "it all came smashed"
+        elif remark.unwanted:
+            ids -= remark.ids
+        elif (follows_a_fault or (ids and affirms(remark.clauses[0], references.LIKEWISE))) and _is_bare(remark, order):
+            ids |= remark.ids
+    return ids
+
+
+def is_beyond_doubt(text: str, order: Order, chosen: Counts, came_short: bool) -> bool:
+    """Whether the fault plainly covers all of each count, and whole packs."""
+    remarks = remarks_in(text, order)
+    for item in (item for item in order.items if item.id in chosen):
+        own = [remark for remark in remarks if item.id in remark.ids or remark.ids.isdisjoint(chosen)]
+        if packs.NAME.search(fold(item.name)) and not _in_whole_packs(own, item, came_short):
+            return False
+        own = [remark for remark in own if item.id in remark.ids or not remark.ids]
+        if chosen[item.id] > 1 and not _covers(own, item, chosen[item.id], order, came_short):
+            return False
+    return not any(len(remark.ids & chosen.keys()) > 1 and _is_mixed(remark) for remark in remarks)
+
+
+def _blamed_in(remark: Remark, order: Order) -> set[str]:
+    """A fault reaches back over "and", but not on: "a ripped green one and the pink ones" blames only the first."""
+    parts = remark.clauses[0].split(" and ")
+    last = max((place for place, part in enumerate(parts) if fault_in(part)), default=len(parts))
+    return set().union(*(ids_in(part, order) for part in parts[: last + 1])) or remark.ids
+
+
+def _is_bare(remark: Remark, order: Order) -> bool:
+    """It names its items, and says at most one word more."""
+    names = stem_set(" ".join(item.name for item in order.items if item.id in remark.ids))
+    words = (word for word in words_of(remark.clauses[0]) if word not in language.REQUEST_FILLER | language.POLITE)
+    more = [word for word in words if stem(word) not in names and not quantities.number(word)]
+    return len(more) < 2 and not affirms(remark.text, intents.REFUND_OF_IT)
+
+
+def _is_mixed(remark: Remark) -> bool:
+    return any(affirms(clause, intents.REASONS["unwanted"]) and fault_in(clause) for clause in remark.clauses)
+
+
+def _covers(remarks: list[Remark], item: Item, count: int, order: Order, came_short: bool) -> bool:
+    """No smaller number stands beside the item, as in "refund all 3, one's cracked"."""
+    parts = (part for remark in remarks for clause in remark.clauses for part in clause.split(" and "))
+    own = [part for part in parts if item.id in (ids_in(part, order) or {item.id})]
+    claims = ". ".join(part for part in own if not references.LEFT_OUT.search(part))
+    numbers = quantities.numbers(quantities.ANY, re.sub(r"(?:^|(?<=\. ))ones ", "one is ", claims))
+    if came_short and (received := quantities.numbers(quantities.RECEIVED, claims)):
+        return count <= item.quantity - received[0]
+    return min(numbers, default=count) >= count or (came_short and item.quantity - count in numbers)
+
+
+def _in_whole_packs(remarks: list[Remark], item: Item, came_short: bool) -> bool:
+    """One bottle out of a case of six has no price of its own."""
+    text = ". ".join(
+        clause for remark in remarks for clause in remark.clauses if not references.LEFT_OUT.search(clause)
+    )
+    inner = set(packs.PLURAL.findall(fold(item.name)))  # of "12 boxes", a box is a piece
+    if packs.PART.search(text) or any(re.search(rf"\b{word}", text) for word in inner):
+        return False
+    counts = [quantities.number(count) or item.quantity + 1 for count in packs.COUNT_OF_PIECES.findall(text)]
+    # "I ordered 3 and got 2" counts packs.
+    if came_short and item.quantity in quantities.numbers(quantities.ANY, text) and item.quantity > 1:
+        return max(counts, default=0) <= item.quantity
+    return not counts and (came_short or item.quantity == 1 or bool(packs.WHOLE.search(text)))
