@@ -8,11 +8,8 @@ from agent.nodes.refunds import refunds
 from agent.nodes.tracking import tracking
 from agent.nodes.triage import triage
 from agent.route_node import route_node
-from agent.routing import router
 from agent.startup import prepare
 from agent.state import Context, Input, Output, State
-from rules.questions import INTENT
-from rules.triage.cascade import engine
 
 prepare()
 
@@ -24,12 +21,16 @@ ROUTES = {
     "agent": agent,
 }
 
-route = router(engine, INTENT, {name: name for name in ROUTES}, default="agent")
+
+def route(state: State) -> str:
+    """Where triage sends the message's first request. Doubt goes to the agent, and so does an option with no node."""
+    return name if (name := state["history"]["route"]) in ROUTES else "agent"
+
 
 builder = StateGraph(State, context_schema=Context, input_schema=Input, output_schema=Output)
 builder.add_node("triage", triage)
 builder.add_edge(START, "triage")
-builder.add_conditional_edges("triage", route, route.destinations)
+builder.add_conditional_edges("triage", route, list(ROUTES))
 for name, handle in ROUTES.items():
     builder.add_node(name, route_node(handle))
     builder.add_edge(name, END)

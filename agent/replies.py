@@ -1,9 +1,8 @@
 """Renders the templates of rules/replies.yaml."""
 
 from datetime import date
-from itertools import starmap
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 from babel.dates import format_date, format_skeleton
@@ -15,8 +14,8 @@ from rules.orders import Order, listed
 from rules.policy import policy
 from rules.settings import RULES_DIR, settings
 from rules.shared import shared
-from tools.ledger import Refund
-from tools.schema import now
+from tools.clock import now
+from tools.ledger import Refund, Status
 
 OURS = RULES_DIR / "replies.yaml"
 ITEMS_NAMED = 4
@@ -68,21 +67,28 @@ def check() -> None:
             raise InputError(f"The reply {name} is not a valid template: {error}") from None
         return {node.name for node in tree.find_all(nodes.Name)}
 
-    known = {*Refund.__annotations__, *templates.globals, "today"}.union(*starmap(variables, _ours().items()))
+    def given(name: str) -> set[str]:
+        """A status follows a payment, so it is held to what the ledger has. Others may use what their group does."""
+        group, _, status = name.partition(".")
+        alike = (variables(*ours) for ours in _ours().items() if ours[0].startswith(f"{group}."))
+        always = {*templates.globals, "today", *(Refund.__annotations__ if group in ("status", "refund") else ())}
+        return always if group == "status" and status in get_args(Status) else always.union(*alike)
+
     for name, source in _sources().items():
         if name not in _ours() and not name.startswith("link."):
             raise InputError(f"REPLIES_FILE has {name}, which is not a reply of {OURS.name}.")
-        if source != _ours().get(name) and (unknown := variables(name, source) - known):
-            raise InputError(f"The reply {name} uses {{{{ {min(unknown)} }}}}, which no reply is given.")
+        worth_checking = source != _ours().get(name) or name.startswith("status.")
+        if worth_checking and (unknown := variables(name, source) - given(name)):
+            raise InputError(f"The reply {name} uses {{{{ {min(unknown)} }}}}, which it is not given.")
 
 
 def refund_status(refund: Refund) -> str:
     return render(f"status.{refund.status}", **vars(refund))
 
 
-def contents(order: Order) -> str:
+def contents(order: Order, most: int = ITEMS_NAMED) -> str:
     names = [item.label(item.quantity) for item in order.items]
-    return listed(names[:ITEMS_NAMED] + ["…"] * (len(names) > ITEMS_NAMED))
+    return listed(names[:most] + ["…"] * (len(names) > most))
 
 
 def _day(day: date) -> str:

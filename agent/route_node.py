@@ -35,10 +35,12 @@ def route_node(handle: Callable[[Turn], None]) -> Node:
         turn = Turn(caller_of(state, runtime), request, memory, work, state["messages"])
         with recording() as steps, acting_for(turn.caller):
             if request["route"] in ORDER_ROUTES:
-                _guarded(answer_side_questions, turn)
-            _guarded(handle, turn)
-            if not work["requests"] and not work.get("with_staff"):
-                _guarded(refund_flow.come_back, turn)
+                _succeeds(answer_side_questions, turn)
+            if not _succeeds(handle, turn):
+                turn.say("order.unavailable")
+                turn.offer_person()
+            elif not work["requests"] and not work.get("with_staff"):
+                _come_back(turn)
         history = history_of(state["history"]["steps"] + steps)
         update = {"memory": memory, "work": work, "history": {**state["history"], **history}}
         if work["requests"]:
@@ -51,20 +53,28 @@ def route_node(handle: Callable[[Turn], None]) -> Node:
     return node
 
 
-def _guarded(handle: Callable[[Turn], None], turn: Turn) -> None:
+def _succeeds(handle: Callable[[Turn], None], turn: Turn) -> bool:
     """A back end that is down costs the customer one apology, and none of the conversation."""
     try:
         handle(turn)
     except Exception as error:
         log.error("%s failed", handle.__name__, exc_info=not isinstance(error, InputError) or error)
-        if handle is not answer_side_questions:
+        return False
+    return True
+
+
+def _come_back(turn: Turn) -> None:
+    """If the waiting refund cannot be taken up now, the reply stays as it was."""
+    said = len(turn.reply["parts"])
+    if not _succeeds(refund_flow.come_back, turn):
+        del turn.reply["parts"][said:]
+        if not said:
             turn.say("order.unavailable")
-            turn.offer_person()
 
 
 def _remember(turn: Turn) -> None:
     memory, route = turn.memory, turn.request["route"]
-    memory["asked"] = turn.work.get("asked", {})
+    memory["asked"] = turn.asking
     memory["article"] = next((source["title"] for source in turn.reply["sources"]), "")
     memory["misses"] = memory.get("misses", 0) + 1 if turn.missed else 0
     # Small talk and side questions leave the subject as it was.
@@ -77,8 +87,8 @@ def _remember(turn: Turn) -> None:
 def _close(turn: Turn, state: State, history: History) -> list[AIMessage]:
     """Logs the turn, and returns any news for the customer and then the reply."""
     caller, reply, summary = turn.caller, turn.reply, history["summary"]
-    if reply["asking"] is not None:
-        reply["parts"].append(reply["parts"].pop(reply["asking"]))
+    if reply["question_at"] is not None:
+        reply["parts"].append(reply["parts"].pop(reply["question_at"]))
     text = "\n\n".join(reply["parts"])
     intent = state["decisions"][INTENT.name]
     if caller.metered and summary["llm_calls"]:

@@ -40,7 +40,7 @@ def decision_node(
         subject = state(values)
         with recording() as steps:
             decisions = engine.decide(subject, questions)
-        return {key: sealed(decisions, values, subject), "history": history_of(steps)}
+        return {key: _sealed(decisions, values, subject), "history": history_of(steps)}
 
     return decide
 
@@ -71,7 +71,7 @@ def router(
     return edge
 
 
-def sealed(decisions: Decisions, values: Any, subject: Any) -> dict[str, Any]:
+def _sealed(decisions: Decisions, values: Any, subject: Any) -> dict[str, Any]:
     """Marks decisions as this turn's, in a way that neither a client nor an earlier turn can."""
     turn = _turn(values, subject)
     return {name: {**decision, "seal": _seal(name, decision, turn)} for name, decision in decisions.items()}

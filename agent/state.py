@@ -41,7 +41,7 @@ class Reply(TypedDict):
     buttons: list[str]
     cards: list[dict[str, Any]]
     sources: list[dict[str, str]]
-    asking: int | None  # the part that asks a question, which goes last
+    question_at: int | None  # the part that asks a question, which goes last
     refund_ids: list[int]  # those whose status it gives
 
 

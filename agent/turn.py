@@ -11,7 +11,7 @@ from agent.identity import caller_for
 from agent.replies import refund_status, render
 from agent.state import Context, Memory, Reply, State, Work
 from rules.engine import Question, accepted
-from rules.reading.message import Asked
+from rules.reading.message import Asked, Topic
 from rules.reading.text import plain
 from rules.settings import settings
 from rules.triage.requests import Request
@@ -41,9 +41,14 @@ class Turn:
         return self.work["reply"]
 
     @property
-    def answering(self) -> str | None:
+    def answering(self) -> Topic | None:
         """The question that our last reply asked."""
         return self.memory.get("asked", {}).get("question")
+
+    @property
+    def asking(self) -> Asked:
+        """The question that this reply asks, if it has one yet."""
+        return self.work.get("asked", {})
 
     def decided(self, question: Question) -> Any:
         return accepted(self.request["decisions"], question)
@@ -72,12 +77,12 @@ class Turn:
 
     def ask(self, asked: Asked, buttons: str | None = None) -> None:
         """Notes the question that the reply ends with, so that the next message is read as its answer."""
-        self.work["asked"], self.reply["asking"] = asked, len(self.reply["parts"]) - 1
+        self.work["asked"], self.reply["question_at"] = asked, len(self.reply["parts"]) - 1
         if buttons:
             self.reply["buttons"] = render(buttons).split(" | ")
 
     def offer_person(self) -> None:
-        if self.work.get("asked") or (self.memory.get("tasks") and not self.stuck):
+        if self.asking or (self.memory.get("tasks") and not self.stuck):
             # Another question is open, and a "yes" must never be ambiguous.
             self.add("handoff.hint")
         else:
@@ -91,7 +96,7 @@ class Turn:
             self.offer_person()
         return self.stuck
 
-    def gives_up_on(self, question: str) -> bool:
+    def gives_up_on(self, question: Topic) -> bool:
         """Call it before asking. Asking the same again, having learned nothing, is a miss."""
         if self.answering != question or self.progressed or not self.request["text"]:
             return False

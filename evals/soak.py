@@ -21,6 +21,7 @@ from rules.orders import Item, Order
 from rules.policy import Limits, Refusal, policy
 from rules.settings import Settings, using
 from tools import ledger, refunds, schema
+from tools.clock import now
 from tools.database import connect, database
 from tools.payments import Outcome, Payout, payments
 from tools.payments.demo import DemoPayments
@@ -64,7 +65,7 @@ class Provider(DemoPayments):
 
 def plan(attempts: int) -> list[Quote]:
     """Confirmed quotes, a customer's side by side so that they race. Repeats come with the same key and with others."""
-    dice, today = random.Random(0), schema.now().date()
+    dice, today = random.Random(0), now().date()
     quotes: list[Quote] = []
     while len(quotes) < attempts:
         customer, choices = f"c{len(quotes)}", []

@@ -42,7 +42,7 @@ refund.ask.reason: >-
   Is {{ "the " ~ name if name else "something" }} in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
 refund.ask.items: >-
   Which item is {{ {"damaged": "damaged", "wrong_item": "wrong", "missing_item": "missing"}.get(reason, "it") }}, and how many?
-  Order {{ order.id }} has {{ order | contents }}.
+  Order {{ order.id }} has {{ order | contents(20) }}.
 refund.because: >-
   {{ {"damaged": "as it's damaged", "wrong_item": "as it isn't what you ordered",
   "missing_item": "as it was missing", "not_received": "as it hasn't reached you",

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from rules.orders import Item, Order
 from tools import refunds
-from tools.schema import now
+from tools.clock import now
 from tools.shops import shop
 from tools.shops.local import save
 

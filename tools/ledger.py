@@ -10,8 +10,9 @@ from rules.errors import InputError
 from rules.money import format_money
 from rules.policy import Action, Reason, broken_limit, policy
 from tools import webhook
+from tools.clock import now
 from tools.database import reading
-from tools.schema import audit, notices, now, refunds
+from tools.schema import audit, notices, refunds
 
 Status = Literal[
     "requested",  # only ever seen in the audit trail
@@ -63,7 +64,7 @@ _BY = {column: _newest_first(column) for column in ("id", "order_id", "customer_
 
 
 def by(connection: Connection, column: str, value: object) -> list[Refund]:
-    return [Refund(*row) for row in connection.execute(_BY[column], {"value": value})]
+    return [Refund(**row._mapping) for row in connection.execute(_BY[column], {"value": value})]
 
 
 def of_customer(customer_id: str) -> list[Refund]:
@@ -74,7 +75,7 @@ def of_customer(customer_id: str) -> list[Refund]:
 def where(*conditions: ColumnElement[bool]) -> list[Refund]:
     with reading() as connection:
         rows = connection.execute(select(refunds).where(*conditions).order_by(refunds.c.id))
-        return [Refund(*row) for row in rows]
+        return [Refund(**row._mapping) for row in rows]
 
 
 def get(refund_id: int) -> Refund:

@@ -4,8 +4,9 @@ from sqlalchemy import case, select
 
 from rules.settings import settings
 from tools.caller import Caller
+from tools.clock import now
 from tools.database import reading, upsert, writing
-from tools.schema import now, quotas
+from tools.schema import quotas
 
 UNPRICED_CALL_USD = 0.005  # what a call to a model with no known price counts for
 ALL_GUESTS = "guests"  # anyone can get a new guest token, so guests also share one allowance

@@ -10,12 +10,14 @@ from rules.orders import Order, listed
 from rules.policy import Action, Claim, Reason, Refusal, assess
 from rules.settings import settings
 from tools import ledger
+from tools.clock import now
 from tools.database import locked, reading
 from tools.ledger import CUSTOMER, Refund
 from tools.payments import payments
-from tools.schema import now
 from tools.settlement import settle
 from tools.shops import shop
+
+TERMS = ("order_id", "action", "amount", "items", "currency")  # what a "yes" agrees to
 
 
 class Quote(TypedDict):
@@ -72,7 +74,7 @@ def request(confirmed: Quote, conversation_id: str) -> Refund:
             claim = assess(order, charges, claims(order, rows), confirmed["reason"], confirmed["items"], now().date())
             if isinstance(claim, Refusal):
                 raise QuoteChanged
-            agreed = [confirmed.get(term) for term in ("order_id", "action", "amount", "items", "currency")]
+            agreed = [confirmed.get(term) for term in TERMS]
             if agreed != [order.id, claim.action, claim.amount, claim.items, order.currency]:
                 raise QuoteChanged
             refund = ledger.add(

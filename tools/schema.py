@@ -1,7 +1,5 @@
 """The tables. Times are UTC. A change here needs a migration in migrations/versions."""
 
-from datetime import UTC, datetime
-
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -19,13 +17,11 @@ from sqlalchemy import (
     Text,
 )
 
+from tools.clock import now
+
 REVISION = "0001"  # the newest migration
 
 metadata = MetaData()
-
-
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
 
 
 def _log_table(name: str, *parts: Column | Index | CheckConstraint) -> Table:  # type: ignore[type-arg]

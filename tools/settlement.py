@@ -8,10 +8,11 @@ from sqlalchemy import ColumnElement
 from rules.orders import Order
 from rules.settings import settings
 from tools import ledger
+from tools.clock import now
 from tools.database import locked
 from tools.ledger import UNSETTLED, Refund
 from tools.payments import Outcome, Payout, payments
-from tools.schema import now, refunds
+from tools.schema import refunds
 from tools.shops import shop
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from rules.settings import settings
+from tools.clock import now
 from tools.database import locked, writing
-from tools.schema import deliveries, now
+from tools.schema import deliveries
 
 log = logging.getLogger(__name__)
 

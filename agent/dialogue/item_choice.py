@@ -4,6 +4,7 @@ from agent.state import Task
 from agent.turn import Turn
 from rules.items import grounds
 from rules.items.choice import UNCLEAR, pick_in_answer, pick_items
+from rules.items.clauses import blames
 from rules.items.parts import may_mean_a_part
 from rules.items.quantities import Counts
 from rules.items.remarks import ids_in, remarks_in, set_apart_unwanted
@@ -38,7 +39,7 @@ def _pick(turn: Turn, task: Task, order: Order, quoted: Counts) -> Counts | None
         return overall
     answer = pick_in_answer(turn.folded, task["said"], order, came_short)
     if turn.answering == "items":
-        return answer or (answer if overall is None else overall)
+        return answer or overall or (UNCLEAR if UNCLEAR in (answer, overall) else None)
     # The order was named by one product, and we had read the complaint as another's.
     return UNCLEAR if answer and overall and answer.keys().isdisjoint(overall) else overall
 
@@ -46,6 +47,12 @@ def _pick(turn: Turn, task: Task, order: Order, quoted: Counts) -> Counts | None
 def _ask_which(task: Task) -> None:
     task["partial"] = True
     task.pop("items", None)
+
+
+def _put_off(turn: Turn, later: Task) -> None:
+    if not any(later.items() <= waiting.items() for waiting in turn.memory["tasks"]):
+        turn.memory["tasks"].append(later)
+    turn.progressed = True
 
 
 def _put_off_unwanted(turn: Turn, task: Task, order: Order, known_faulty: Counts) -> set[str]:
@@ -57,26 +64,27 @@ def _put_off_unwanted(turn: Turn, task: Task, order: Order, known_faulty: Counts
         faults = [remark.fault for remark in rest if remark.fault]
         task["reason"] = faults[0] if faults else task["quote"]["reason"]
     task["said"], said_of_them = (". ".join(remark.text for remark in remarks) for remarks in (rest, unwanted))
-    turn.memory["tasks"].append(Task(order_id=order.id, reason="unwanted", said=said_of_them))
-    turn.progressed = True
+    _put_off(turn, Task(order_id=order.id, reason="unwanted", said=said_of_them))
     return {id_ for remark in unwanted for id_ in remark.ids}
 
 
 def _put_off_unblamed(turn: Turn, task: Task, order: Order, known_faulty: Counts) -> None:
     """Of "the board is split, and refund the knife too", the knife needs a reason of its own."""
     came_short = task["reason"] == "missing_item"
-    blamed = grounds.blamed(task["said"], order, came_short, bool(known_faulty)) | known_faulty.keys()
+    adds = known_faulty.keys() <= task["items"].keys()
+    role: grounds.Role = "claims" if not known_faulty else "adds" if adds else "says which"
+    blamed = grounds.blamed(task["said"], order, came_short, role) | known_faulty.keys()
     if turn.answering in ("reason", "items") and not turn.decided(ANSWER):  # we asked what is at fault
-        blamed |= grounds.blamed(turn.folded, order, came_short, follows_a_fault=bool(ids_in(turn.folded, order)))
+        role = "says which" if ids_in(turn.folded, order) else "claims"
+        blamed |= grounds.blamed(turn.folded, order, came_short, role)
     later = {id_: count for id_, count in task["items"].items() if id_ not in blamed}
     if not later:
         return
     if later != task["items"]:
         task["items"] = {id_: count for id_, count in task["items"].items() if id_ in blamed}
         was_a_return = "quote" in task and task["quote"]["action"] == "return"
-        turn.memory["tasks"].append(Task(order_id=order.id, items=later, reason="unwanted" if was_a_return else None))
-        turn.progressed = True
-    elif any(remark.unwanted for remark in remarks_in(task["said"], order)):
+        _put_off(turn, Task(order_id=order.id, items=later, reason="unwanted" if was_a_return else None))
+    elif not blames(task["said"]) and any(remark.unwanted for remark in remarks_in(task["said"], order)):
         task["reason"] = "unwanted"
     elif turn.answering == "items":
         task["doubtful"] = True

@@ -10,6 +10,8 @@ from tools import ledger
 from tools.ledger import UNSETTLED, Refund
 from tools.settlement import settle
 
+STATUSES_SHOWN = 3
+
 
 def refunds_of(turn: Turn, order_id: str | None = None) -> list[Refund]:
     """The customer's refunds, newest first. Any whose outcome was unknown is settled on the way."""

@@ -3,19 +3,20 @@
 import re
 import time
 
+from agent.dialogue.handing_over import pass_to_staff
 from agent.dialogue.item_choice import choose_items
 from agent.dialogue.order_choice import choose_order, discuss
-from agent.dialogue.order_facts import describe, refunds_of
-from agent.dialogue.staff import pass_to_staff
+from agent.dialogue.order_facts import STATUSES_SHOWN, describe, refunds_of
 from agent.replies import render
 from agent.state import Task
 from agent.turn import Turn
 from rules.engine.history import step
+from rules.items.choice import keeps_them_all
 from rules.money import format_money
 from rules.orders import Order
 from rules.patterns import answers, references
 from rules.policy import FAULTS, Refusal, policy
-from rules.reading.message import Asked
+from rules.reading.message import Asked, Topic
 from tools import refunds
 from tools.ledger import Refund
 from tools.refunds import Quote, QuoteChanged
@@ -57,10 +58,14 @@ def collect(turn: Turn, task: Task) -> Order | None:
         statuses = _LIKELY_STATUSES.get(task.get("reason"), ("delivered",))
         order = choose_order(turn, "refunds", lambda order: order.status in statuses)
     if order is None:
-        if not turn.work.get("asked"):
+        if not turn.asking:
             finish(turn, task)
         return None
     task["order_id"] = discuss(turn, order).id
+    if keeps_them_all(turn.folded, order, task.get("items", {})):
+        finish(turn, task)
+        turn.say("refund.dropped")
+        return None
     # "Refund it" after "it never came"; or "and the bulbs too" after a return.
     complaint = turn.memory.get("complaint")
     likewise = references.AS_WELL.search(said) and "return" not in said
@@ -86,7 +91,7 @@ def check(turn: Turn, task: Task, order: Order) -> Quote | None:
         if partial and "items" not in task and sum(quote["items"].values()) > 1:
             task.pop("quote", None)
             _ask(turn, "items", task, order)
-            if turn.work.get("asked", {}).get("question") == "items":
+            if turn.asking.get("question") == "items":
                 names = [item.name for item in order.items if item.id in quote["items"]]
                 turn.reply["buttons"] = [*names[:ITEM_BUTTONS], render("buttons.whole_order")]
             return None
@@ -115,7 +120,8 @@ def confirm(turn: Turn, task: Task, quote: Quote) -> None:
     verb = "cancel" if quote["reason"] == "cancel" or quote["action"] == "cancel" else quote["action"]
     echo = f"{verb} {quote['order_id']} {quote['description']} {format_money(quote['amount'], quote['currency'])}"
     direct, several = len(turn.reply["parts"]) == 1, len(quote["items"]) > 1
-    turn.ask(Asked(route="refunds", question="confirm", echo=echo, direct=direct, several=several), "buttons.confirm")
+    about = Asked(echo=echo, cancels=verb == "cancel", direct=direct, several=several)
+    turn.ask(Asked(route="refunds", question="confirm") | about, "buttons.confirm")
 
 
 def execute(turn: Turn, task: Task, order: Order) -> None:
@@ -144,22 +150,22 @@ def come_back(turn: Turn) -> None:
         del turn.memory["tasks"][0]
         turn.say("refund.dropped")
     for task in list(turn.memory.get("tasks", [])):
-        if turn.work.get("asked", {}).get("route") == "refunds":
+        if turn.asking.get("route") == "refunds":
             return
-        waited = "detours" in task
+        waited = "detours" in task  # `advance` sets it, so a task without it has only been queued
         task["detours"] = detours = task.get("detours", 0) + 1
         if detours > DETOURS:
             finish(turn, task)
-        elif detours <= REMINDERS and not turn.work.get("asked"):
+        elif detours <= REMINDERS and not turn.asking:
             if waited and not turn.missed:
                 turn.say("refund.reminder")
             advance(turn.without_request(), task)
-            task["detours"] = detours if waited else 0
+            task["detours"] = detours if waited else 0  # our own reminder does not restart the count
 
 
 def _withdraws(turn: Turn) -> bool:
     """As in "No, forget the refund. Where are my shoes?"."""
-    if turn.request["route"] == "refunds" or turn.work.get("asked"):
+    if turn.request["route"] == "refunds" or turn.asking:
         return False
     leading_no = turn.answering == "confirm" and re.match(r"(?:no|nope|nah)\b[,.!]", turn.folded)
     return bool(leading_no or answers.WITHDRAWS.search(turn.folded))
@@ -175,11 +181,10 @@ def _still_stands(turn: Turn, task: Task, fresh: Quote) -> bool:
 
 
 def _same_terms(seen: Quote | None, fresh: Quote) -> bool:
-    terms = ("order_id", "action", "items", "amount", "hold")
-    return seen is not None and all(seen.get(term) == fresh.get(term) for term in terms)
+    return seen is not None and all(seen.get(term) == fresh.get(term) for term in (*refunds.TERMS, "hold"))
 
 
-def _ask(turn: Turn, question: str, task: Task, order: Order, buttons: str | None = None) -> None:
+def _ask(turn: Turn, question: Topic, task: Task, order: Order, buttons: str | None = None) -> None:
     if turn.gives_up_on(question):
         return
     named = [item.name for item in order.items if item.id in task.get("items", {})]
@@ -189,7 +194,7 @@ def _ask(turn: Turn, question: str, task: Task, order: Order, buttons: str | Non
 
 def _explain(turn: Turn, rule: str, order: Order, earlier: list[Refund]) -> None:
     if rule in ("already_refunded", "cancelled") and earlier:
-        for row in earlier[:3]:
+        for row in earlier[:STATUSES_SHOWN]:
             turn.tell_status(row)
         if earlier[0].status == "rejected":
             turn.offer_person()

@@ -1,6 +1,7 @@
 """Everything else: small talk, then the help centre, and only then an LLM."""
 
 from agent.dialogue.articles import answer_from_articles
+from agent.dialogue.handing_over import ask_for_contact
 from agent.turn import Turn
 from rules.patterns import answers
 from rules.questions import ANSWER
@@ -30,7 +31,9 @@ def agent(turn: Turn) -> None:
 
     from agent.llm.conversation import converse  # slow to import, and a shop may never need it
 
-    return None if converse(turn) else _admit_defeat(turn, "chat.llm_failed")
+    if not converse(turn):
+        return _admit_defeat(turn, "chat.llm_failed")
+    return ask_for_contact(turn) if turn.reply["parts"] and not turn.asking else None  # if the LLM opened a ticket
 
 
 def _ask_again(turn: Turn) -> None:

@@ -2,14 +2,12 @@
 
 from agent.dialogue import refund_flow
 from agent.dialogue.order_choice import discuss
-from agent.dialogue.order_facts import refunds_of
+from agent.dialogue.order_facts import STATUSES_SHOWN, refunds_of
 from agent.state import Task
 from agent.turn import Turn
 from rules.patterns import answers, intents, references
 from rules.questions import ANSWER, REASON
 from tools.shops import shop
-
-STATUSES_SHOWN = 3
 
 
 def refunds(turn: Turn) -> None:
@@ -36,7 +34,7 @@ def refunds(turn: Turn) -> None:
     if "order_id" not in task and (every := _every_order(turn, task)):
         task["order_id"], *others = every
         tasks += [task | Task(order_id=order_id) for order_id in others]
-    if turn.work.get("asked"):  # an earlier part of this message has the floor; `come_back` takes this one up
+    if turn.asking:  # an earlier part of this message has the floor; `come_back` takes this one up
         task["said"] = turn.folded
         return None
     if answers.HOW_LONG.search(turn.folded):
@@ -47,13 +45,16 @@ def refunds(turn: Turn) -> None:
 
 
 def _task_for(turn: Turn, tasks: list[Task]) -> Task:
-    """The task in hand; or a new one, if the message names another order."""
+    """The task that the message is about, put first in `tasks`.
+
+    Another order replaces the one in hand, unless it comes "as well". It goes last if the reply has a question.
+    """
     named = turn.request["order_ids"]
-    if len(named) == 1 and not turn.work.get("asked"):
+    if len(named) == 1 and not turn.asking:
         tasks.sort(key=lambda task: task.get("order_id") not in named)  # one that was waiting its turn
     current = tasks[0] if tasks else None
     if current and "order_id" in current and not (named and current["order_id"] in named):
-        if named and (turn.work.get("asked") or references.AS_WELL.search(turn.folded)):
+        if named and (turn.asking or references.AS_WELL.search(turn.folded)):
             current = None
         elif named or references.ANOTHER.search(turn.folded):
             # A correction: the reason may carry over to the right order, but the items cannot.
@@ -63,7 +64,7 @@ def _task_for(turn: Turn, tasks: list[Task]) -> Task:
             current = tasks[0] = Task(reason=current["reason"]) if keeps_reason else Task()
     if current is None:
         current = Task()
-        if turn.work.get("asked"):
+        if turn.asking:
             current |= {"order_id": named[0]} if len(named) == 1 else {}
             tasks.append(current)
         else:

@@ -8,7 +8,7 @@ from rules.patterns import references
 from rules.policy import is_overdue
 from rules.questions import REASON
 from rules.reading.message import Asked
-from tools.schema import now
+from tools.clock import now
 from tools.shops import shop
 
 
@@ -33,14 +33,14 @@ def tracking(turn: Turn) -> None:
             _offer_refund(turn, "tracking.overdue")
         if missing:
             turn.memory["complaint"] = "not_received"
-    if missing and turn.work.get("asked", {}).get("question") == "order":
-        turn.work["asked"]["missing"] = True
+    if missing and turn.asking.get("question") == "order":
+        turn.asking["missing"] = True
     return None
 
 
 def _offer_refund(turn: Turn, template: str) -> None:
     turn.say(template, asked_around="neighbo" in turn.folded)
-    if not (turn.work.get("asked") or turn.work["requests"] or turn.memory.get("tasks")):
+    if not (turn.asking or turn.work["requests"] or turn.memory.get("tasks")):
         turn.add("tracking.offer_refund")
         turn.ask(Asked(route="tracking", question="refund"), "buttons.offer")
 

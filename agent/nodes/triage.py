@@ -6,7 +6,6 @@ from typing import Any
 from langchain_core.messages import AnyMessage, HumanMessage
 from langgraph.runtime import Runtime
 
-from agent.routing import latest_text, sealed
 from agent.state import Context, Memory, Reply, State, Work
 from agent.turn import caller_of
 from rules.engine import Decision, Engine
@@ -36,7 +35,7 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
     if len({message.text for message in cleaned}) > 1 and memory.get("asked", {}).get("question") == "confirm":
         memory = memory | Memory(asked=Asked())  # an unanswered message may have changed what a "yes" means
     text = new_text(cleaned[-1].text) if cleaned else ""
-    work = Work(reply=Reply(parts=[], buttons=[], cards=[], sources=[], refund_ids=[], asking=None))
+    work = Work(reply=Reply(parts=[], buttons=[], cards=[], sources=[], refund_ids=[], question_at=None))
     ticket = tickets.current(caller.customer_id, caller.conversation_id)
 
     with recording() as steps:
@@ -53,9 +52,8 @@ def triage(state: State, runtime: Runtime[Context]) -> dict[str, Any]:
             work["requests"] = requests_in(message, use_llm)
 
     first = work["requests"][0]
-    now = {"messages": cleaned or state["messages"]}
-    update = {"decisions": sealed(first["decisions"], now, latest_text(now)), "memory": memory, "work": work}
-    update["history"] = {"route": first["route"], **history_of(steps)}
+    history = {"route": first["route"], **history_of(steps)}
+    update = {"decisions": first["decisions"], "memory": memory, "work": work, "history": history}
     changed = [new for new, old in zip(cleaned, arrived, strict=True) if new is not old]
     return {**update, "messages": changed} if changed else update
 

@@ -8,6 +8,7 @@ from typing import Any
 from rules.orders import Item, Order, Shipment
 from rules.settings import RULES_DIR
 from tools import schema
+from tools.clock import now
 from tools.database import writing
 from tools.shops.local import save
 
@@ -37,7 +38,7 @@ def write_articles(folder: Path, count: int) -> None:
 
 
 def _order(n: int) -> Order:
-    day, shipped = schema.now().date() - timedelta(days=3), n % ORDERS_EACH == 0
+    day, shipped = now().date() - timedelta(days=3), n % ORDERS_EACH == 0
     return Order(
         *(str(10**7 + n), f"c-{n // ORDERS_EACH}", day, "shipped" if shipped else "delivered", "USD"),
         items=(Item("1", f"Model {n % ORDERS_EACH} kettle", 1, 2500),),

@@ -37,7 +37,6 @@ Decisions = dict[str, Decision]
 class Provider(Protocol):
     name: str
     plane: Plane
-    costly: bool
 
     def supports(self, question: Question) -> bool: ...
 

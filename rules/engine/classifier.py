@@ -42,7 +42,6 @@ class Classifier:
 
     name = "classifier"
     plane: Plane = "model"
-    costly = False
 
     def __init__(self, encoder: Encoder, head: Head, tasks: Sequence[Task], background: str = "") -> None:
         self.encoder = encoder

@@ -20,7 +20,6 @@ FOUND, SURE = 0.3, 0.6  # span scores; they are not calibrated
 class GLiNER:
     name = "gliner"
     plane: Plane = "model"
-    costly = True
 
     def __init__(self, model: str = "gliner-community/gliner_small-v2.5", leave: Iterable[str] = ()) -> None:
         """`model` is a hub name or a folder. `leave` names the Choice questions that it must not answer."""

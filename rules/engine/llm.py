@@ -28,7 +28,6 @@ _calls = ThreadPoolExecutor(max_workers=64, thread_name_prefix="llm")
 class LLMDecider:
     name = "llm"
     plane: Plane = "llm"
-    costly = True
 
     def __init__(self, llm: "BaseChatModel", prices: Prices | None = None, seconds: float = 10) -> None:
         self.llm = llm

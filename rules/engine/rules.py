@@ -15,7 +15,6 @@ class Rules:
     """A question's rules are tried in the order of their definition. `None` passes it on."""
 
     plane: Plane = "rule"
-    costly = False
 
     def __init__(self, name: str = "rules") -> None:
         self.name = name

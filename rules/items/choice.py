@@ -57,6 +57,14 @@ def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Co
     return picked
 
 
+def keeps_them_all(text: str, order: Order, in_hand: Counts) -> bool:
+    """As "actually I'll keep the light" does, when the light is all that we are talking about."""
+    stances = stances_in(text, order, False, "") if in_hand and references.KEEPS.search(text) else None
+    if not stances or stances.wanted or stances.mentioned or references.OTHERS.search(text):
+        return False
+    return not _less(in_hand, stances.left_out)
+
+
 def _after_a_slip(text: str, order: Order) -> str:
     """Of "the berry. Sorry, I meant the vanilla", only the end counts."""
     *before, last = _SLIP.split(text)
@@ -98,10 +106,7 @@ def _what_is_not_left_out(it: Reading) -> Counts | None:
     names_others = it.chosen and it.chosen.keys().isdisjoint(it.left_out)
     if not it.left_out or it.outright or names_others:
         return None
-    if rest := _less(it.chosen or it.current, it.left_out):
-        return rest
-    # Keeping all that we quoted does not send back what we did not.
-    return UNCLEAR if it.current and "keep" in it.text and "other" not in it.text else _implied_by_what_is_fine(it)
+    return _less(it.chosen or it.current, it.left_out) or _implied_by_what_is_fine(it)
 
 
 def _implied_by_what_is_fine(it: Reading) -> Counts:

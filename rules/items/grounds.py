@@ -4,28 +4,40 @@ It looks for grounds, not for doubts: wording that it does not know costs a ques
 """
 
 import re
+from typing import Literal
 
 from rules.items import quantities
+from rules.items.parts import may_mean_a_part
 from rules.items.quantities import Counts
 from rules.items.remarks import Remark, fault_in, ids_in, remarks_in
 from rules.orders import Item, Order
 from rules.patterns import intents, language, packs, references
 from rules.reading.text import affirms, fold, stem, stem_set, words_of
 
+# A text claims a fault; or says which item has it ("no, the red one"); or adds to a claim ("and the blue one").
+Role = Literal["claims", "says which", "adds"]
 
-def blamed(text: str, order: Order, came_short: bool, follows_a_fault: bool) -> set[str]:
-    """The items that the text gives a fault. If it `follows_a_fault`, naming one is enough: "no, the red one"."""
+_UNWANTED = intents.REASONS["unwanted"]
+_SO_IS_IT = re.compile(r"\b(?:too|as well)\W*$")
+
+
+def blamed(text: str, order: Order, came_short: bool, role: Role) -> set[str]:
+    """The items that the text gives a fault."""
     remarks, everything = remarks_in(intents.NO_CLAIM.sub("", text), order), {item.id for item in order.items}
     named = {id_ for remark in remarks if not remark.praises for id_ in remark.ids}
-    if len(named) < 2 and not follows_a_fault:
+    unwanted = any(remark.ids and not remark.fault and affirms(remark.text, _UNWANTED) for remark in remarks)
+    if role == "claims" and len(named) < 2 and not unwanted:
         return named or everything  # the fault, in whatever words, can be nothing else's
     ids: set[str] = set()
     for remark in remarks:
-        if remark.fault or (came_short and references.ABSENT.search(remark.clauses[0]) and not remark.unwanted):
-            ids |= _blamed_in(remark, order) if remark.ids else everything  # "it all came smashed"
-        elif remark.unwanted:
+        if not remark.ids:
+            of_all = references.EVERYTHING.search(remark.text) or not may_mean_a_part(remark.text, order, True)
+            ids |= everything if remark.fault and of_all else set()  # "it all came smashed"
+        elif remark.fault or (came_short and references.ABSENT.search(remark.clauses[0]) and not remark.unwanted):
+            ids |= _blamed_in(remark, order)
+        elif remark.unwanted and (remark.praises or ids != everything):
             ids -= remark.ids
-        elif (follows_a_fault or (ids and affirms(remark.clauses[0], references.LIKEWISE))) and _is_bare(remark, order):
+        elif (role == "says which" or (ids and _SO_IS_IT.search(remark.clauses[0]))) and _is_bare(remark, order):
             ids |= remark.ids
     return ids
 
@@ -55,22 +67,29 @@ def _is_bare(remark: Remark, order: Order) -> bool:
     names = stem_set(" ".join(item.name for item in order.items if item.id in remark.ids))
     words = (word for word in words_of(remark.clauses[0]) if word not in language.REQUEST_FILLER | language.POLITE)
     more = [word for word in words if stem(word) not in names and not quantities.number(word)]
-    return len(more) < 2 and not affirms(remark.text, intents.REFUND_OF_IT)
+    return len(more) < 2 and not affirms(remark.clauses[0], intents.REFUND_OF_IT)
 
 
 def _is_mixed(remark: Remark) -> bool:
-    return any(affirms(clause, intents.REASONS["unwanted"]) and fault_in(clause) for clause in remark.clauses)
+    return any(affirms(clause, _UNWANTED) and fault_in(clause) for clause in remark.clauses)
 
 
 def _covers(remarks: list[Remark], item: Item, count: int, order: Order, came_short: bool) -> bool:
     """No smaller number stands beside the item, as in "refund all 3, one's cracked"."""
     parts = (part for remark in remarks for clause in remark.clauses for part in clause.split(" and "))
     own = [part for part in parts if item.id in (ids_in(part, order) or {item.id})]
-    claims = ". ".join(part for part in own if not references.LEFT_OUT.search(part))
-    numbers = quantities.numbers(quantities.ANY, re.sub(r"(?:^|(?<=\. ))ones ", "one is ", claims))
-    if came_short and (received := quantities.numbers(quantities.RECEIVED, claims)):
+    claims = [part for part in own if not references.LEFT_OUT.search(part)]
+    text = re.sub(r"(?:^|(?<=\. ))ones ", "one is ", ". ".join(claims))
+    numbers = quantities.numbers(quantities.ANY, text)
+    if came_short and (received := quantities.numbers(quantities.RECEIVED, text)):
         return count <= item.quantity - received[0]
-    return min(numbers, default=count) >= count or (came_short and item.quantity - count in numbers)
+    if came_short and item.quantity in numbers and count < item.quantity:
+        # In "you sent 2, I paid for 3", 2 is what came.
+        lacking = ". ".join(filter(references.ABSENT.search, claims))
+        return item.quantity - count in numbers or count in quantities.numbers(quantities.ANY, lacking)
+    if not numbers and (fine := quantities.numbers(quantities.ANY, ". ".join(own))):
+        return count <= item.quantity - max(fine) and len(fine) == 1  # "2 are fine" leaves the others
+    return min(numbers, default=count) >= count
 
 
 def _in_whole_packs(remarks: list[Remark], item: Item, came_short: bool) -> bool:

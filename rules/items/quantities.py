@@ -17,7 +17,7 @@ CLAIMED = re.compile(
     r"\b(?:(?:only|just)(?: the(?= one))?|make it|make that|all|its|i said|i meant?|actually|return|refund|cancel)"
     r" (?=(\w+))(?!a\b)"
     r"|(?:^|\. )(\w+)$|\b(both)\b|(?<!the )\b(\w+)(?= (?:(?!days|weeks|months)(?:[a-z]+s|set|pair|pack|box) )?"
-    r"(?:of them|of the|out of|outta|is|has|have|are|was|were|came|arrived|broke|broken"
+    r"(?:of them|of the|out of|outta|not \d+|is|has|have|are|was|were|came|arrived|broke|broken"
     r"|cracked|damaged|smashed|missing)\b)"
 )
 RECEIVED = re.compile(
@@ -30,7 +30,8 @@ KEPT = re.compile(r"\b(?:only (?:needs?|needed|wanted|meant to (?:order|buy|get)
 ANY = re.compile(
     r"(?:^|[.,] |\b(?:and|but|except|only|just|send|get|for|back|have|return|refund) )(one)\b"
     r"(?! (?:day|week|thing|zero))"
-    r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?<!every )(?!one\b)(\w+)\b(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
+    r"|(?<![\w$£€#.:-])(?<!the )(?<!size )(?<!every )(?!one\b)(\w+)\b"
+    r"(?![.:-]\d| (?:day|week|month|year|hour|min|time|thing))"
 )
 _BETWEEN = stem_set("of the my those these them x bag box tin can pack packet pair bottle jar tub tube size set")
 

@@ -32,8 +32,9 @@ class Remark:
 
     @property
     def unwanted(self) -> bool:
-        kept = references.LEFT_OUT.search(self.text) and "return" not in self.clauses[0]
-        return affirms(self.text, intents.REASONS["unwanted"]) or ("return" in self.text and not kept)
+        text = self.text.replace("nothing wrong", "")  # only as an answer does that mean "unwanted"
+        returned = affirms(text, intents.RETURN_OF_IT) and "keep" not in text
+        return returned or affirms(text, intents.REASONS["unwanted"])
 
 
 def remarks_in(text: str, order: Order) -> list[Remark]:

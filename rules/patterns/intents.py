@@ -61,10 +61,11 @@ NOT_TRACKING = any_of(
 PRODUCT_QUESTION = any_of(
     "(?:^|(?<=[.,!] ))(?:is|are|does|do|can|will|would|should|which|how|what(?! about| happened))"
 )
+RETURN_OF_IT = any_of("return(?:ing)?|(?:send|sending|take|go|going|goes|coming) ~ back(?! in(?:to)? stock)")
 REFUND_OF_IT = any_of(
+    RETURN_OF_IT.pattern,
     "refund(?:ed|s|ing)?|(?:money|cash) back|(?:want|give me|need) my (?:\\w+ )?(?:money|cash)|pay me|reimburse",
-    "return(?:ing)?|cancel(?:ling|ing)?|exchange|(?:send|sending|take|go|going|goes|coming) ~ back(?! in(?:to)? stock)",
-    "(?:scrap|kill|bin|ditch|axe|call off)",
+    "cancel(?:ling|ing)?|exchange|scrap|kill|bin|ditch|axe|call off",
 )
 RETURN_ADDRESS = any_of(
     "returns? address|(?:send|post|mail) (?:it|them) where|where (?:do|should) i (?:send|post|mail)"
@@ -121,7 +122,7 @@ REASONS = {
     ),
     "unwanted": any_of(
         "changed? (?:of |my )?mind|no longer (?:want|need)\\w*",
-        "(?:dont|do not|doesnt) (?:really |even )?(?:want|need|like) (?:it|them|the(?! (?:\\w+ )?refund))",
+        "(?:dont|do not|doesnt) (?:really |even )?(?:want|need|like) (?:it|them|those|these|the(?! (?:\\w+ )?refund))",
         "just dont (?:want|need|like)(?! an? | to )|(?:not|isnt|arent) (?:needed|wanted)|get rid of",
         "wrong \\w+[,.]? my (?:mistake|fault)",
         "(?:doesnt|dont|does not|do not) (?:fit|suit)",

@@ -10,7 +10,9 @@ SHORTHAND |= {"gimme": "give me", "wanna": "want to", "ordr": "order", "oder": "
 SHORTHAND |= {"ty": "thanks", "tmrw": "tomorrow", "wat": "what", "abt": "about", "acc": "actually", "ppl": "people"}
 SHORTHAND |= {"thru": "through", "b4": "before"}
 RESPELT = words("refund cancel broken return damaged tracking package parcel exchange replacement cracked")
-NOT_SLIPS = words("cancer broker broke damage damages trucking tracing tricking cranked creaked")
+NOT_SLIPS = words(
+    "cancer broker broke damage damages trucking tracing tricking cranked creaked cracker crackled clacked crocked"
+)
 POLITE = words(
     """please pls plz thanks thank thx ty you u cheers kindly hi hello hey sorry oh ah well so then now just
     actually already asap ugh omg ffs lol um god gods sake for really very much mate man sir right hmm wow damn
@@ -52,6 +54,7 @@ SWEARING = any_of(
     "bloody|damn|damned|fucking|freaking|effing|the (?:hell|fuck|heck)|tf|ffs|wtf|lol|or (?:nah|what|not)$"
 )
 CONTACT = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}|\+?\d[\d ()-]{6,18}\d")
+PHONE = any_of("call|phone|ring|text|reach|contact|mobile|cell|tel|whatsapp|my number")
 SMALL_TALK = {
     "thanks": any_of("thanks?|thank (?:you|u)|thx|ta|cheers|appreciated?"),
     "goodbye": any_of("bye|goodbye|see you|thats (?:all|it)|nothing (?:else|for now)"),
@@ -65,10 +68,12 @@ SMALL_TALK_FILLER = words(
     that needed wanted for helping helps helpful good nice lovely grand brilliant amazing sorted fair enough million
     mil bunch many"""
 )
-# Two different ones mean another language, which the English model and replies should leave to the LLM.
+# Two or more, outnumbering those of ENGLISH, mean another language, which
+# the English model and replies should leave to the LLM.
 FOREIGN = words(
     """el los las mi mis pedido donde dónde está esta quiero quisiera por favor que qué una un del hola puedo
     reembolso cuando cuándo llegó ist meine mein wo ich das und nicht bitte bestellung möchte der eine wann habe
     je est où ma mon commande le la les une pas bonjour veux il mio ordine dove vorrei meu onde quero não
     mijn waar het ik bestelling niet de para"""
 )
+ENGLISH = words("the my is it to from where have has and not you this with arrived came order refund broken")

@@ -4,18 +4,18 @@ import re
 
 from rules.patterns import any_of
 
-_PACK = "pack|packet|multipack|set|box|case|bag|bundle|tray|carton|tube|lot"
-_UNIT = "ml|cl|oz|fl|lbs?|kg|g|cm|mm|ft|feet|foot|inch|inches|litres?|liters?|days?|weeks?|months?|years?|hours?"
+_PACK = "pack|packet|multipack|set|box|case|bag|bundle|tray|carton|lot"
+_UNIT = "ml|cl|oz|fl|lbs?|kg|g|cm|mm|ft|in|gb|tb|mg|tog|cups?|qt|feet|foot"
+_UNIT += "|inch|inches|litres?|liters?|days?|weeks?|months?|years?|hours?"
 
 # In a product's name. Better too many than too few, as a match only makes the check stricter.
-# In turn: "Set of 4", "12-Pack", "24/Case", words alone, "6 Rolls", and "50s", "(x 8)" or "6 x 75cl".
 NAME = any_of(
-    f"(?:{_PACK}) (?:of )?\\d+(?:,\\d+)?(?! ?(?:{_UNIT})\\b)(?![.x])",
-    f"\\d+[ -]?(?:{_PACK}|pk|pcs?|pieces?|count|ct|pairs?)",
-    f"\\d+ ?(?:/|per )(?:{_PACK}|pk|pkg|bx|cs|ctn)",
-    "dozen|bulk|multipack|(?:twin|triple|value|variety|family) ?pack|gift box",
-    f"\\d+ (?!(?:{_UNIT})\\b)(?:[a-z]+ )?[a-z]+[^s ]s",
-    "\\d\\d+s|x ?\\d+(?=\\)|$)(?<!\\d x \\d\\d)|\\d+ ?x ?[\\d.]+ ?[cmk]?[lg]",
+    "packs?|multipack|twinpack|set|kit|bundle|duo|trio|dozen|bulk|assortment|gift box",
+    # A number that is no measure, size, model or year: "Case of 24", "6 Rolls", "Tray/20", "(100)".
+    f"(?<![.#-])(?<!\\d/)(?<!\\d x )(?<!size )(?<!uk )(?<!us )(?<!eu )(?<!no )(?<!no\\. )(?<!- )(?<!/ )(?!1\\b)"
+    f'\\d{{1,3}}(?:,?000)?(?![.-]\\d|/\\d|[%"+]| x \\d+(?! ?[cmk]?[lg]\\b|\\d))(?! ?(?:{_UNIT}|[a-wyz])\\b)',
+    "\\d+ ?(?:pk|pcs?|pieces?|count|ct|pairs?)|\\d\\d+s|(?:x|cs|pk|bx)\\d+",
+    "\\d+ ?x ?[\\d.]+ ?[cmk]?[lg]|\\d+/[a-z]{2,}",
 )
 PLURAL = re.compile(rf"\b({_PACK})e?s\b(?<!\bbags)(?<!\bsets)")
 
@@ -23,8 +23,9 @@ PLURAL = re.compile(rf"\b({_PACK})e?s\b(?<!\bbags)(?<!\bsets)")
 _PACKS = f"(?:of (?:the|my) )?(?:\\w+[ -]){{0,3}}(?:{_PACK})e?s|(?:of the |whole )?(?:\\w+[ -])?(?:{_PACK})"
 COUNT_OF_PIECES = re.compile(
     r"(?<![\w$£€.#/-])(?<!the )(?<!of )(?<!size )(?<!order )(?<!into )(?<!that )(?<!this )"
-    r"(\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten|an?(?= \w+ (?:is|was|has|came|arrived|broke)\b))"
-    rf"(?![\w/%-]|\.\d)(?! (?:{_PACKS}|{_UNIT})\b)"
+    r"(\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|an?(?= (?:\w+ ){1,3}(?:is|was|has|came|of|broke|\w+ed)\b))"
+    rf"(?![\w/%-]|\.\d)(?! (?:{_PACKS}|{_UNIT}|refund|return|\w+ refund)\b)"
 )
 PART = any_of(
     "couple|few|some|several|half(?<!in half)|third|quarter|partial|each|difference|not all|just the \\w+s from",

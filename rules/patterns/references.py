@@ -52,6 +52,8 @@ SOME_ITEM = any_of(
     f"(?:the|my|one|two|a|\\d) (?!(?:\\w+ )?(?:{_WHOLE})s?\\b)"
     "(?:[a-z]+ ){1,2}(?:(?:in|from) (?:order )?\\S+ )?(?:is|are|was|were|came|arrived|has|wont|doesnt)",
 )
+KEEPS = any_of("keep|keeping|forget")
+OTHERS = any_of("others?|rest|else|everything|instead")
 KEEPS_ONE = any_of("(?:keep|keeping|hold on ?to) (?:the|my|that|one(?= (?:of the )?\\w+s))")
 SOME_OBJECT = any_of(
     KEEPS_ONE.pattern,
@@ -68,12 +70,13 @@ WHOLE_SUBJECT = any_of(
     "(?<! in )(?<! from )(?<! of )(?<! on )(?<! order )(?<! my )(?<! the )(?<!-)(?:(?:my|the|this|that) )?"
     "(?:order|package|parcel|box|delivery|stuff|\\S*\\d{3}\\S*|it|its|they|theyre|this|that|these)"
 )
-AS_WELL = any_of("too|also|as well|add|plus|^and|you (?:missed|forgot|left out)")
+AS_WELL = any_of("too|also|as well|add|plus|^(?:oh )?and|you (?:missed|forgot|left out)")
 ONLY = any_of("only|just(?! (?:\\w+ed|do|give|refund|want|got|said|saw|get|send|noticed))")
 CORRECTION = any_of(
     ONLY.pattern,
     EVERYTHING.pattern,
     "both|instead|of them|make (?:it|that)|^(?:yes|yeah|one|two)|(?:^|its |said )\\d\\d?",
+    "(?:\\d\\d?|one|two|three|four|five) (?:not|of|is|are|was|were)",
 )
 LEFT_OUT = any_of(
     "(?<=\\w )(?<!not )(?<!isnt )(?<!arent )(?<!no )(?:fine|ok|okay|good|great|perfect|lovely|nice|"
@@ -104,6 +107,8 @@ THE_REST = any_of(
     "(?:keep|keeping)(?!.* other)|refund \\S*\\d+",
 )
 LIKEWISE = re.compile(r"\b(?:too|as well)\W*$|^(?:oh )?(?:and|add|plus|also) (?:the|my|those|\d)")
-ASIDE = re.compile(r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+")
+ASIDE = re.compile(
+    r" (?:even )?(?:with|for|in|on) (?:the|my|a|those)(?: new| old)? \w+(?: and (?!the|my)\w+(?= is| was))?"
+)
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 COUNTS = {word: count for count, word in enumerate(_NUMBERS.split(), 1)} | {"a": 1, "single": 1, "couple": 2, "both": 2}

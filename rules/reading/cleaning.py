@@ -1,14 +1,15 @@
 """Makes a customer's text safe to keep, and finds what is new in a mail."""
 
 import re
-from functools import cache
 from itertools import product
-from typing import Any
 
 _DIGIT_GROUPS = re.compile(r"(?<![\w#])\d{3,19}(?:[ .-]\d{1,6}(?!\d)){0,8}(?!\d)")
 # How cards are printed, beside one unbroken run. Order and tracking numbers come in other shapes.
 _CARD_SHAPES = ([4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 4, 3], *([n] for n in range(13, 20)))
 _LONGEST_LINE = 200  # that can be a mail header
+_LANGUAGES = ["en", "de", "fr", "es"]
+# Below a sign-off, and still meant for us. It may take back a "yes".
+_AFTERTHOUGHT = re.compile(r"(?im)^\W*(?:p\.?s|but|wait|actually|only|just|except|no|oh|hold|hang|don.?t|do not)\b.*")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -25,9 +26,18 @@ def new_text(text: str) -> str:
     lines = [" ".join(line.split()) for line in text.splitlines()]
     starts = [line if len(line) < _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…{n}" for n, line in enumerate(lines)]
     whole = dict(zip(starts, lines, strict=True))
-    replies = _mail_parser().read(re.sub(r"\n{3,}", "\n\n", "\n".join(starts))).replies
-    kept = (whole.get(line, line) for line in (replies[0].body if replies else "").splitlines())
+    kept = (whole.get(line, line) for line in _latest_reply("\n".join(starts)).splitlines())
     return "\n".join(line for line in kept if not line.startswith(">")).strip() or text.strip()
+
+
+def _latest_reply(mail: str) -> str:
+    from mailparser_reply.parser import EmailMessage  # slow to import, and most messages are one line
+
+    parsed = EmailMessage(text=re.sub(r"\n{3,}", "\n\n", mail), languages=_LANGUAGES, keep_hyphen_lists=True).read()
+    if not parsed.replies:
+        return ""
+    reply = parsed.replies[0]
+    return "\n".join([reply.body, *_AFTERTHOUGHT.findall(reply.signatures)])
 
 
 def _mask(match: re.Match[str]) -> str:
@@ -45,10 +55,3 @@ def _is_card(number: str) -> bool:
     digits = [int(digit) for digit in number]
     luhn = sum(digits[-1::-2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[-2::-2])
     return 2 <= digits[0] <= 6 and luhn % 10 == 0
-
-
-@cache
-def _mail_parser() -> Any:
-    from mailparser_reply import EmailReplyParser
-
-    return EmailReplyParser(languages=["en", "de", "fr", "es"])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from rules.orders import Order
 from rules.patterns import intents, language, references
@@ -18,14 +18,18 @@ ORDER_ROUTES = ("tracking", "refunds")
 
 _POSITION_WORDS = " ".join(references.POSITIONS) + " latest newest oldest most recent 1 2 3 4 5"
 
+# What we can ask about. "refund" and "person" are offers, and "llm" is a question of the LLM's own.
+Topic = Literal["order", "reason", "items", "confirm", "refund", "person", "contact", "llm"]
+
 
 class Asked(TypedDict, total=False):
     """The question that our last reply ended with."""
 
     route: str
-    question: str  # order, reason, items, confirm, refund, person, contact, or llm for one of its own
+    question: Topic
     options: list[str]  # the order ids that we listed
     echo: str  # words that a "yes" may repeat, such as the amount
+    cancels: bool  # the quote is to cancel, so a bare "cancel" is no refusal
     several: bool  # the quote covers more than one product
     missing: bool  # the customer has said that the order never came
     direct: bool  # nothing came between the request and this question, so a bare "ok" answers it
@@ -125,7 +129,7 @@ class Message:
 
     @cached_property
     def is_foreign(self) -> bool:
-        if len(language.FOREIGN.intersection(self.words)) > 1:
+        if len(language.FOREIGN.intersection(self.words)) > max(1, len(language.ENGLISH.intersection(self.words))):
             return True
         letters = [] if self.folded.isascii() else [c for c in self.folded[:500] if c.isalpha()]
         return sum(letter > "ɏ" for letter in letters) * 2 > len(letters)  # past the Latin alphabets

@@ -14,7 +14,7 @@ CLAIM_CONFIDENCE = 0.85  # for a reason that pays with nothing returned, or call
 
 class InContext:
     def __init__(self, model: Provider) -> None:
-        self.name, self.plane, self.costly, self._model = model.name, model.plane, model.costly, model
+        self.name, self.plane, self._model = model.name, model.plane, model
 
     def supports(self, question: Question) -> bool:
         return self._model.supports(question)

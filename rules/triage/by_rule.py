@@ -140,7 +140,8 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
         return route
     if route == "tracking" and message.focus and intents.MORE_TRACKING.search(message.folded):
         return None if intents.NOT_TRACKING.search(message.folded) else route
-    if collecting and route == "refunds" and references.CORRECTION.search(message.folded) and refers:
+    changes_items = references.CORRECTION.search(message.folded) or references.AS_WELL.search(message.folded)
+    if collecting and route == "refunds" and changes_items and refers:
         return route
     if collecting and not message.is_question:
         corrects = refers_on or message.reason or references.CORRECTION.search(message.folded)

@@ -57,7 +57,7 @@ def _declines(message: Message) -> bool:
     text = message.folded
     if message.question in YES_OR_NO:
         if message.words == ["cancel"]:
-            return not message.asked.get("echo", "").startswith("cancel")
+            return not message.asked.get("cancels")
         brief_no = "no" in message.words[:2] and len(message.words) < 6 and not _says_more(message)
         if message.question == "person" and (brief_no or (answers.NO_THANKS.search(text) and not message.is_question)):
             return True

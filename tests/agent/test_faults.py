@@ -4,8 +4,8 @@ import pytest
 
 from rules.orders import Item, Order
 from tests.chat import Chat, books
+from tools.clock import now
 from tools.review import decide
-from tools.schema import now
 from tools.shops.local import save
 
 BOARD, KNIFE = Item("board", "Cheese Board 35cm", 1, 2800), Item("knife", "Bread Knife 21cm", 1, 3200)
@@ -27,6 +27,9 @@ def buyer_of(*items):
         ["the board is split. refund the knife too", "yes", "don't need it", "yes"],
         ["the board is split. Please refund the board and the knife", "yes", "don't need it", "yes"],
         ["the board is split", "and I want to return the knife too", "yes", "yes"],
+        ["the board is split", "yes and the knife as well", "yes", "don't need it", "yes"],
+        ["the board wasn't in the box. knife came but I'd like to send it back", "yes", "yes"],
+        ["I don't want the knife", "oh and the board is cracked", "yes", "yes"],
         ["the board is split", "oh and add the knife too, don't need it", "yes", "yes"],
         ["the board and the knife are broken", "wait the knife works. still don't want it", "yes", "yes"],
         ["refund the board and the knife", "board's got a crack, knife is too big", "yes", "yes"],
@@ -49,7 +52,8 @@ def test_a_fault_that_is_taken_back_pays_for_nothing():
     "messages",
     [
         ["refund the board and the knife, both are broken"],
-        ["the board is split", "the knife too"],
+        ["the board is split", "the knife is broken too"],
+        ["the board is split, the knife too. refund please"],
         ["it all came smashed. refund the board and the knife"],
         ["refund the board. And the knife", "damaged"],
     ],
@@ -70,6 +74,9 @@ def test_a_fault_in_both_pays_for_both(messages):
         (Item("tape", "Magic Tape, 6 Rolls", 3, 3000), "1 roll of tape was crushed", 1000),
         (Item("gloves", "Gloves, 10 Boxes/Case", 2, 9000), "one box of gloves was torn", 4500),
         (Item("cup", "Trainer Cup", 3, 1800), "refund all 3 cups, one's cracked and she hates the others", 1800),
+        (Item("rub", "Hand Rub 500ml Tray/20", 1, 9200), "hand rub came damaged, a few bottles leaking", 9200),
+        (Item("soap", "Soap Concentrate 64oz CS6", 1, 8900), "a bottle of soap leaked", 8900),
+        (Item("cup", "Trainer Cup", 3, 1800), "you sent 2 cups, I paid for 3. an item is missing", 1200),
         (TONIC, "two bottles of tonic were smashed", 1200),
     ],
 )
@@ -100,9 +107,33 @@ def test_a_fault_in_whole_packs_is_paid(item, text, amount):
     [
         ["the board is split", "actually just refund the whole lot, I'm done with knife work"],
         ["thought the knife was broken but it was only stiff. board is split tho"],
+        ["refund the board as it's split, and the knife as my son no longer cooks"],
+        ["sharpener snapped so I have no use for the knife either. refund the two of them"],
         ["board broken knife not needed refund pls", "board and knife"],
     ],
 )
 def test_what_was_never_blamed_is_never_paid_at_once(messages):
     buyer_of(BOARD, KNIFE).say(*messages, "yes")
     assert [row for row in books() if row[2] == "paid"] in ([], [BOARD_PAID])
+
+
+@pytest.mark.parametrize("correction", ["sorry 2 not 3", "wait, 2 of those 3 are actually ok"])
+def test_a_corrected_count_is_never_paid_as_first_quoted(correction):
+    buyer_of(Item("mug", "Mug", 4, 2800)).say("3 mugs arrived chipped", correction, "yes")
+    assert ("2001", 2100, "paid") not in books()
+
+
+@pytest.mark.parametrize("mail", ["Yes please\n- only the board", "Yes\nThanks,\nbut wait, don't do it yet"])
+def test_a_condition_below_the_yes_is_no_signature(mail):
+    buyer_of(BOARD, KNIFE).say("the board and the knife are broken", mail)
+    assert books() == []
+
+
+def test_a_products_name_is_not_respelt_into_a_fault():
+    assert "as it's damaged" not in buyer_of(Item("nut", "Nut cracker", 1, 2400)).say(
+        "I want to return the nut cracker"
+    )
+
+
+def test_keeping_the_only_item_in_hand_drops_the_request():
+    assert "won't go ahead" in buyer_of(BOARD, KNIFE).say("I don't want the knife", "no actually ill keep the knife")

@@ -8,13 +8,16 @@ from dataclasses import replace
 
 import pytest
 
+from agent import replies
 from agent.graph import graph
 from evals.dev_server import BIN
 from rules.engine.training import Example
+from rules.errors import InputError
 from rules.learning import corpus
 from rules.orders import Item
 from rules.settings import settings
 from tests.chat import Chat, books
+from tests.fakes.openai import calls
 from tools import conversations, erasure, schema, tickets
 from tools.database import writing
 from tools.review import decide
@@ -217,3 +220,45 @@ def test_talk_of_stock_is_no_return():
 @pytest.mark.parametrize(("text", "welcome"), [("thanks for nothing", False), ("fair enough, thanks a million", True)])
 def test_only_thanks_are_welcome(text, welcome):
     assert ("welcome" in Chat().say(text)) is welcome
+
+
+def test_a_few_foreign_words_do_not_make_a_message_foreign():
+    assert "Order 1001" in Chat().say("Where is my order? It was going from Los Angeles to Las Vegas")
+
+
+@pytest.mark.parametrize(
+    ("text", "contact"),
+    [
+        ("I want to talk to a person about order 10023456", None),
+        ("I want to talk to a person, I ordered on 2026-09-14", None),
+        ("I want to talk to a person about order 10023456, phone 020 7946 0000", "020 7946 0000"),
+    ],
+)
+def test_only_a_real_contact_is_saved_for_a_guest(configure, tmp_path, text, contact):
+    configure(database_url=f"sqlite:///{tmp_path / 'shop.db'}")
+    chat = Chat(None)
+    assert ("can they reach you" in chat.say(text)) is (contact is None)
+    assert tickets.current(f"guest:{chat.id}", chat.id).contact == contact
+
+
+def test_a_guest_whom_the_llm_hands_off_is_asked_for_a_contact(configure, tmp_path, llm):
+    configure(database_url=f"sqlite:///{tmp_path / 'shop.db'}")
+    llm.script = [calls(("hand_off", {"summary": "Wants help"})), "Un momento."]
+    assert "can they reach you" in Chat(None).say("¿Puedes ayudarme con mi compra?")
+
+
+def test_an_outage_costs_one_apology(monkeypatch):
+    def down(*_):
+        raise ConnectionError
+
+    chat = Chat()
+    monkeypatch.setattr(shop(), "orders", down)
+    assert chat.say("I want a refund").count("can't look that up") == 1
+    assert chat.say("thanks") == "You're welcome!"
+
+
+def test_a_reply_that_would_fail_after_a_payment_is_refused_at_the_start(configure, tmp_path):
+    (tmp_path / "ours.yaml").write_text('status.paid: "Refunded order {{ order.id }}."')
+    configure(replies_file=tmp_path / "ours.yaml")
+    with pytest.raises(InputError, match=r"status\.paid uses"):
+        replies.check()

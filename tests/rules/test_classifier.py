@@ -164,5 +164,5 @@ def test_with_the_hub_down_cached_weights_work_and_missing_ones_are_reported_onc
 @pytest.mark.parametrize(("reason", "trusted"), [("damaged", False), ("unwanted", True)])
 def test_a_reason_that_pays_at_once_needs_more_confidence(reason, trusted):
     guesses = {INTENT.name: Answer("refunds", 0.99, True), REASON.name: Answer(reason, 0.7, True)}
-    model = SimpleNamespace(name="model", plane="model", costly=False, answer=lambda *_: guesses)
+    model = SimpleNamespace(name="model", plane="model", answer=lambda *_: guesses)
     assert InContext(model).answer(Message("he won't eat it"), [REASON])[REASON.name].sure is trusted

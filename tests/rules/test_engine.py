@@ -17,7 +17,6 @@ ALL = [COLOUR, CODE, URGENT]
 
 class Canned:
     plane = "model"
-    costly = False
 
     def __init__(self, name="canned", **answers):
         self.name, self.answers, self.calls = name, answers, []

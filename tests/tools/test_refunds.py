@@ -9,6 +9,7 @@ from rules.policy import Limits, Refusal, policy
 from tests.chat import books
 from tests.money import UNSHIPPED, change, current, days_ago, quote, refund
 from tools import schema
+from tools.clock import now
 from tools.database import writing
 from tools.refunds import QuoteChanged, request
 from tools.review import decide
@@ -77,7 +78,7 @@ def test_a_limit_across_orders_binds_until_its_period_has_passed(stripe, limit, 
     for minutes, hold in [(-5, f"over_{limit}_limit"), (5, None)]:
         released = schema.refunds.update().where(schema.refunds.c.status == "paid")
         with writing() as connection:
-            connection.execute(released.values(released_at=schema.now() - timedelta(days=days, minutes=minutes)))
+            connection.execute(released.values(released_at=now() - timedelta(days=days, minutes=minutes)))
         assert quote(sell(100 + minutes))["hold"] == hold
 
 

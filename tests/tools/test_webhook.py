@@ -12,8 +12,9 @@ from starlette.routing import Route
 from tests.chat import Chat, books
 from tests.fakes.loopback import serve
 from tools import review, tickets, webhook
+from tools.clock import now
 from tools.database import reading
-from tools.schema import deliveries, now
+from tools.schema import deliveries
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from tools.payments import Outcome, Payout
 
 class DemoPayments:
     def charges(self, order: Order) -> list[Charge]:
-        # An imported order needs no payment id to be tried out; the demo shop's show every case.
+        # Only the demo shop's orders are cancellable here. An imported one needs no payment id to be tried out.
         ids = order.payment_ids if order.cancellable else order.payment_ids[:1] or (order.id,)
         return [Charge(id_, order.paid) for id_ in ids]
 

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from rules.orders import Item, Order, OrderStatus, Shipment
-from tools.schema import now
+from tools.clock import now
 
 DEMO_CUSTOMER = "demo"
 DEMO_CUSTOMERS = {
