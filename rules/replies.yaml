@@ -39,7 +39,7 @@ order.what_about_it: I can tell you where order {{ order_id }} is, or start a re
 
 # Refunds: collect and confirm
 refund.ask.reason: >-
-  Is {{ "the " ~ name if name else "something" }} in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
+  Is {{ name or "something" }} in order {{ order.id }} damaged, wrong or missing, or do you no longer want it?
 refund.ask.items: >-
   Which item is {{ {"damaged": "damaged", "wrong_item": "wrong", "missing_item": "missing"}.get(reason, "it") }}, and how many?
   Order {{ order.id }} has {{ order | contents(20) }}.

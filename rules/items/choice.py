@@ -18,6 +18,7 @@ UNCLEAR: Counts = {}  # the customer must be asked
 
 _CORRECTS_US = re.compile(r"(?:no\W+)?not the ")  # elsewhere, "not the bulbs" may say what is missing
 _BOTH_OF_A_KIND = re.compile(r"\bboth (?!items|things)(?:of the |\w+s\b)")
+_ITEM_THEN_COUNT = re.compile(r"\w, \d\d?(?: \w+)?$")  # "the lids, 1 box"
 _SLIP = re.compile(r"\bi meant? (?=the|my)")
 
 
@@ -51,6 +52,9 @@ def pick_in_answer(answer: str, said: str, order: Order, came_short: bool) -> Co
     """The answer to "which item?" settles what was unclear, and keeps the count of "3 cans were burst"."""
     clicked = {item.id: 1 for item in order.items if plain(item.name) == answer}
     picked = clicked or pick_items(answer, order, {}, came_short, earlier=said)
+    hits, counts = products.find(answer, order.items, one_order=True), quantities.numbers(quantities.ANY, answer)
+    if not clicked and len(hits) == len(counts) == 1 and _ITEM_THEN_COUNT.search(answer):
+        picked = {hits[0].item.id: counts[0]} if counts[0] <= hits[0].item.quantity else picked
     gives_a_count = not clicked and any(map(quantities.number, words_of(answer)))
     if picked and len(picked) == 1 and not gives_a_count and (counts := _claimed(said.removesuffix(answer))):
         return {i.id: min(counts) for i in order.items if i.id in picked and min(counts) <= i.quantity} or picked

@@ -52,7 +52,7 @@ def is_beyond_doubt(text: str, order: Order, chosen: Counts, came_short: bool) -
         own = [remark for remark in own if item.id in remark.ids or not remark.ids]
         if chosen[item.id] > 1 and not _covers(own, item, chosen[item.id], order, came_short):
             return False
-    return not any(len(remark.ids & chosen.keys()) > 1 and _is_mixed(remark) for remark in remarks)
+    return not any(_is_also_unwanted(remark, chosen) for remark in remarks)
 
 
 def _blamed_in(remark: Remark, order: Order) -> set[str]:
@@ -60,6 +60,15 @@ def _blamed_in(remark: Remark, order: Order) -> set[str]:
     parts = remark.clauses[0].split(" and ")
     last = max((place for place, part in enumerate(parts) if fault_in(part)), default=len(parts))
     return set().union(*(ids_in(part, order) for part in parts[: last + 1])) or remark.ids
+
+
+def _is_also_unwanted(remark: Remark, chosen: Counts) -> bool:
+    """The fault may then be another thing's: "return the pouches, our laminator broke so I have no use for them"."""
+    if not (remark.ids & chosen.keys() and remark.fault and affirms(remark.text, _UNWANTED)):
+        return False
+    later = (clause for clause in remark.clauses[1:] if fault_in(clause))
+    its_own = fault_in(remark.clauses[0]) or any(map(references.WHOLE_SUBJECT.search, later))
+    return not its_own or (len(remark.ids) > 1 and affirms(remark.clauses[0], _UNWANTED))
 
 
 def _is_bare(remark: Remark, order: Order) -> bool:
@@ -70,16 +79,12 @@ def _is_bare(remark: Remark, order: Order) -> bool:
     return len(more) < 2 and not affirms(remark.clauses[0], intents.REFUND_OF_IT)
 
 
-def _is_mixed(remark: Remark) -> bool:
-    return any(affirms(clause, _UNWANTED) and fault_in(clause) for clause in remark.clauses)
-
-
 def _covers(remarks: list[Remark], item: Item, count: int, order: Order, came_short: bool) -> bool:
     """No smaller number stands beside the item, as in "refund all 3, one's cracked"."""
     parts = (part for remark in remarks for clause in remark.clauses for part in clause.split(" and "))
     own = [part for part in parts if item.id in (ids_in(part, order) or {item.id})]
     claims = [part for part in own if not references.LEFT_OUT.search(part)]
-    text = re.sub(r"(?:^|(?<=\. ))ones ", "one is ", ". ".join(claims))
+    text = packs.ONE_PACK.sub("1 ", re.sub(r"(?:^|(?<=\. ))ones ", "1 is ", ". ".join(claims)))
     numbers = quantities.numbers(quantities.ANY, text)
     if came_short and (received := quantities.numbers(quantities.RECEIVED, text)):
         return count <= item.quantity - received[0]
@@ -97,7 +102,8 @@ def _in_whole_packs(remarks: list[Remark], item: Item, came_short: bool) -> bool
     text = ". ".join(
         clause for remark in remarks for clause in remark.clauses if not references.LEFT_OUT.search(clause)
     )
-    inner = set(packs.PLURAL.findall(fold(item.name)))  # of "12 boxes", a box is a piece
+    name = fold(item.name)
+    inner = {*packs.PLURAL.findall(name), *set(packs.MAY_BE_A_PIECE).difference(words_of(name))}  # as of "12 boxes"
     if packs.PART.search(text) or any(re.search(rf"\b{word}", text) for word in inner):
         return False
     counts = [quantities.number(count) or item.quantity + 1 for count in packs.COUNT_OF_PIECES.findall(text)]

@@ -51,7 +51,8 @@ HOW_LONG = any_of(
     "how (?:long|soon|fast) (?:til|till|until|before) (?:it|that|i)",
     "when ~ (?:hits?|lands?|shows?) ~ (?:bank|account|card)",
     "how (?:long|soon|fast|quickly|many days) ~ (?:refunds?|moneys?)|how (?:long|soon) ~ (?:it|that|this) take",
-    "how long\\W*$|when ~ (?:money|refund|get it back|see (?:it|that))",
+    "how long\\W*$",
+    "when (?!(?:we|i|it|they|you) \\w+ed|it got)(?:\\S+ ){0,4}(?:money|refund|get it back|see (?:it|that))",
     "(?:where|how) (?:does|will|would|do) ~ (?:money|refunded)",
     "(?:go|going|goes|back) (?:to|on|onto) my (?:\\w+ )?card",
 )

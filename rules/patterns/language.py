@@ -47,7 +47,8 @@ NEGATED = re.compile(
 )
 NEXT_REQUEST = re.compile(
     r"\b(?:(?:and |oh and )?also|btw|by the way)\b(?= *,? *\w+ \w+)|\b(?:and|then|plus) "
-    r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when|i want|i need|id like|let me|get me)\b)",
+    r"(?=(?:what|whats|how|do you|can i|can you|where|wheres|when"
+    r"|i want|i need|id like|let me|get me|put me|tell me)\b)",
     re.IGNORECASE,
 )
 SWEARING = any_of(

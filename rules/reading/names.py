@@ -36,7 +36,7 @@ def name_of(name: str) -> Name:
         return [stem(w) for w in words_of(text) if w not in _NOT_PRODUCTS and len(w) > 1 and not w[0].isdigit()]
 
     name = fold(name)
-    before_options = re.split(r"[,(/|]| [-–—] | for | with ", name)[0]
+    before_options = re.split(r"[,(|]|(?<!\d)/|/(?!\d)| [-–—] | for | with ", name)[0]
     unsized = marked(_MEASURE.sub("", before_options), sizes_in(before_options), 0)
     title = [word for word in telling(unsized) if word not in _NO_NOUNS]
     noun = title[-1] if title and title[-1] not in VAGUE else ""

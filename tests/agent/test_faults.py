@@ -77,6 +77,10 @@ def test_a_fault_in_both_pays_for_both(messages):
         (Item("rub", "Hand Rub 500ml Tray/20", 1, 9200), "hand rub came damaged, a few bottles leaking", 9200),
         (Item("soap", "Soap Concentrate 64oz CS6", 1, 8900), "a bottle of soap leaked", 8900),
         (Item("cup", "Trainer Cup", 3, 1800), "you sent 2 cups, I paid for 3. an item is missing", 1200),
+        (Item("beans", "Crema Beans 6 x 1kg", 2, 8800), "one bag of beans had split open", 4400),
+        (Item("lids", "Sip Lids (10 x 100)", 2, 3600), "one of the lids was crushed", 1800),
+        (Item("bulb", "Bulb", 2, 800), "return the bulbs, our lamp broke so I have no use for them", 800),
+        (Item("string", "Strings", 2, 800), "the set of strings is rusty", 800),
         (TONIC, "two bottles of tonic were smashed", 1200),
     ],
 )
