@@ -9,8 +9,11 @@ from rules.items.parts import may_mean_a_part
 from rules.items.quantities import Counts
 from rules.items.remarks import ids_in, remarks_in, set_apart_unwanted
 from rules.orders import Order
+from rules.patterns import any_of
 from rules.policy import FAULTS
 from rules.questions import ANSWER
+
+_HOW_MANY = any_of("all|both|everything|whole|one|two|three|four|five|six|\\d\\d?")
 
 
 def choose_items(turn: Turn, task: Task, order: Order) -> None:
@@ -21,6 +24,8 @@ def choose_items(turn: Turn, task: Task, order: Order) -> None:
     items = _pick(turn, task, order, quoted)
     if put_off and items != UNCLEAR:
         items = {id_: count for id_, count in (items or quoted).items() if id_ not in put_off}
+    if known_faulty and not turn.decided(ANSWER) and grounds.may_take_back(task["said"], order):
+        items = UNCLEAR
     faulty = task.get("reason") in FAULTS
     if items == UNCLEAR or (not (items or quoted) and may_mean_a_part(task["said"], order, faulty)):
         _ask_which(task)
@@ -74,9 +79,10 @@ def _put_off_unblamed(turn: Turn, task: Task, order: Order, known_faulty: Counts
     adds = known_faulty.keys() <= task["items"].keys()
     role: grounds.Role = "claims" if not known_faulty else "adds" if adds else "says which"
     blamed = grounds.blamed(task["said"], order, came_short, role) | known_faulty.keys()
-    if turn.answering in ("reason", "items") and not turn.decided(ANSWER):  # we asked what is at fault
-        role = "says which" if ids_in(turn.folded, order) else "claims"
-        blamed |= grounds.blamed(turn.folded, order, came_short, role)
+    named = ids_in(turn.folded, order)
+    answered = turn.answering == "reason" or (turn.answering == "items" and (named or _HOW_MANY.search(turn.folded)))
+    if answered and not turn.decided(ANSWER):  # we asked what is at fault
+        blamed |= grounds.blamed(turn.folded, order, came_short, "says which" if named else "claims")
     later = {id_: count for id_, count in task["items"].items() if id_ not in blamed}
     if not later:
         return
@@ -86,7 +92,7 @@ def _put_off_unblamed(turn: Turn, task: Task, order: Order, known_faulty: Counts
         _put_off(turn, Task(order_id=order.id, items=later, reason="unwanted" if was_a_return else None))
     elif not blames(task["said"]) and any(remark.unwanted for remark in remarks_in(task["said"], order)):
         task["reason"] = "unwanted"
-    elif turn.answering == "items":
+    elif answered and turn.answering == "items":
         task["doubtful"] = True
     else:
         _ask_which(task)

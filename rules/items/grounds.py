@@ -25,21 +25,25 @@ def blamed(text: str, order: Order, came_short: bool, role: Role) -> set[str]:
     """The items that the text gives a fault."""
     remarks, everything = remarks_in(intents.NO_CLAIM.sub("", text), order), {item.id for item in order.items}
     named = {id_ for remark in remarks if not remark.praises for id_ in remark.ids}
-    unwanted = any(remark.ids and not remark.fault and affirms(remark.text, _UNWANTED) for remark in remarks)
-    if role == "claims" and len(named) < 2 and not unwanted:
+    # A fault that names no item is the whole order's ("it all came smashed"), or that of an item we cannot place.
+    unplaced = [remark.text for remark in remarks if remark.fault and not remark.ids]
+    of_all = all(references.EVERYTHING.search(said) or not may_mean_a_part(said, order, True) for said in unplaced)
+    if role == "claims" and len(named) < 2 and (of_all or len(everything) == 1):
         return named or everything  # the fault, in whatever words, can be nothing else's
-    ids: set[str] = set()
+    ids = set(everything if unplaced and of_all else ())
     for remark in remarks:
-        if not remark.ids:
-            of_all = references.EVERYTHING.search(remark.text) or not may_mean_a_part(remark.text, order, True)
-            ids |= everything if remark.fault and of_all else set()  # "it all came smashed"
-        elif remark.fault or (came_short and references.ABSENT.search(remark.clauses[0]) and not remark.unwanted):
+        if remark.fault or (came_short and references.ABSENT.search(remark.clauses[0]) and not remark.unwanted):
             ids |= _blamed_in(remark, order)
         elif remark.unwanted and (remark.praises or ids != everything):
             ids -= remark.ids
         elif (role == "says which" or (ids and _SO_IS_IT.search(remark.clauses[0]))) and _is_bare(remark, order):
             ids |= remark.ids
     return ids
+
+
+def may_take_back(text: str, order: Order) -> bool:
+    """As "the card works now" may, when we cannot tell which item that is."""
+    return any(not remark.ids and affirms(remark.text, references.MENDED) for remark in remarks_in(text, order))
 
 
 def is_beyond_doubt(text: str, order: Order, chosen: Counts, came_short: bool) -> bool:
@@ -103,7 +107,7 @@ def _in_whole_packs(remarks: list[Remark], item: Item, came_short: bool) -> bool
         clause for remark in remarks for clause in remark.clauses if not references.LEFT_OUT.search(clause)
     )
     name = fold(item.name)
-    inner = {*packs.PLURAL.findall(name), *set(packs.MAY_BE_A_PIECE).difference(words_of(name))}  # as of "12 boxes"
+    inner = {*packs.PLURAL.findall(name), *set(packs.MAY_BE_A_PIECE) - set(packs.SOLD_BY.findall(name))}
     if packs.PART.search(text) or any(re.search(rf"\b{word}", text) for word in inner):
         return False
     counts = [quantities.number(count) or item.quantity + 1 for count in packs.COUNT_OF_PIECES.findall(text)]

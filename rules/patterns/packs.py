@@ -10,19 +10,20 @@ _UNIT += "|inch|inches|litres?|liters?|days?|weeks?|months?|years?|hours?"
 
 # In a product's name. Better too many than too few, as a match only makes the check stricter.
 NAME = any_of(
-    "packs?|multipack|twinpack|set|kit|bundle|duo|trio|dozen|bulk|assortment|gift box",
+    "packs?|multipack|twinpack|set|kit|bundle|duo|trio|dozen|bulk|assortment|collection|selection|hamper|gift box",
     # A number that is no measure, size, model or year: "Case of 24", "6 Rolls", "Tray/20", "(100)".
     f"(?<![.#-])(?<!\\d/)(?<!\\d x )(?<!size )(?<!uk )(?<!us )(?<!eu )(?<!no )(?<!no\\. )(?<!- )(?<!/ )(?!1\\b)"
     f'\\d{{1,3}}(?:,?000)?(?![.-]\\d|/\\d|[%"+]| x \\d+(?! ?[cmk]?[lg]\\b|\\d))(?! ?(?:{_UNIT}|in|[a-wyz])\\b)',
     "\\d+ ?(?:pk|pcs?|pieces?|count|ct|pairs?)|\\d\\d+s|(?:x|cs|pk|bx)\\d+",
     "\\d+ ?x ?[\\d.]+ ?[cmk]?[lg]|\\d+ ?x ?\\d+(?=\\))|\\d+/[a-z]{2,}",
 )
-PLURAL = re.compile(rf"\b({_PACK})e?s\b")
+PLURAL = re.compile(rf"\b({_PACK})e?s\b")  # of "12 boxes", a box is a piece
+SOLD_BY = re.compile(r"\w+(?= of \d)|(?<=\d/)\w+|(?<=per )\w+")
 
 # In a message.
 MAY_BE_A_PIECE = ("bag", "bundle", "tray", "carton", "packet", "sleeve")  # unless the product is sold by it
 ONE_PACK = re.compile(rf"\b(?:the|an?|that) (?:\w+ )?(?=(?:{_PACK}|pair) of)")
-_PACKS = f"(?:of (?:the|my) )?(?:\\w+[ -]){{0,3}}(?:{_PACK})e?s|(?:of the |whole )?(?:\\w+[ -])?(?:{_PACK})"
+_PACKS = f"(?:of (?:the|my) )?(?:\\w+[ -]){{0,3}}(?:{_PACK})e?s|(?:whole )?(?:\\w+[ -])?(?:{_PACK})"
 COUNT_OF_PIECES = re.compile(
     r"(?<![\w$£€.#/-])(?<!the )(?<!of )(?<!size )(?<!order )(?<!into )(?<!that )(?<!this )"
     r"(\d{1,3}|one|two|three|four|five|six|seven|eight|nine|ten"

@@ -63,6 +63,7 @@ SOME_OBJECT = any_of(
 )
 WRONG_ONE = any_of("(?:is|are|was|were) the wrong (?:item|one|thing)s?|wrong (?:\\w+ ){1,2}sent")
 LACKING = any_of("missing|never (?:came|arrived)|(?:was|were) no|only \\w+ (?:came|arrived)|ordered ~ (?:got|received)")
+MENDED = any_of("works|working (?:now|again|fine)|found (?:it|them|the)|(?:fine|ok) (?:now|after all)")
 LACKS_A_PART = any_of("(?:came|arrived) (?:without|with no)")
 BOTH = any_of("(?<!not )both")
 # A complaint whose subject is the order itself, as against "the zip in order 1002".

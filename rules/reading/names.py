@@ -18,7 +18,10 @@ _NOT_PRODUCTS = words(
 _NOT_PRODUCTS |= {*WORDS, *LABELS}
 # "My card" is no gift card, and "my dog" is no dog coat.
 VAGUE = words("card set dog cat puppy kitten pet fish baby kid child men women")
-_MEASURE = re.compile(r"\b\d\S*(?: (?:fl )?(?:\w\w?|lbs|pcs?|inch|count|litres?|liters?|pack|piece)\b)?|\bsize \w+")
+_MEASURE = re.compile(
+    r"\b(?:case|box|bag|tub|tray|carton) of (?=\d)"
+    r"|\b\d\S*(?: (?:fl )?(?:\w\w?|lbs|pcs?|inch|count|litres?|liters?|pack|piece)\b)?|\bsize \w+"
+)
 _NO_NOUNS = words(f"{MARK} set black white grey gray red blue navy green yellow pink purple brown beige silver")
 
 

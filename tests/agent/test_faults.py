@@ -81,6 +81,8 @@ def test_a_fault_in_both_pays_for_both(messages):
         (Item("lids", "Sip Lids (10 x 100)", 2, 3600), "one of the lids was crushed", 1800),
         (Item("bulb", "Bulb", 2, 800), "return the bulbs, our lamp broke so I have no use for them", 800),
         (Item("string", "Strings", 2, 800), "the set of strings is rusty", 800),
+        (Item("hedge", "Box Hedging, 10 Plants", 4, 8800), "3 of the box plants came dead", 6600),
+        (Item("soil", "Grow Bag 38L 4-for Deal", 3, 4200), "2 grow bags arrived torn", 2800),
         (TONIC, "two bottles of tonic were smashed", 1200),
     ],
 )
@@ -113,6 +115,9 @@ def test_a_fault_in_whole_packs_is_paid(item, text, amount):
         ["thought the knife was broken but it was only stiff. board is split tho"],
         ["refund the board as it's split, and the knife as my son no longer cooks"],
         ["sharpener snapped so I have no use for the knife either. refund the two of them"],
+        ["sharpener - broken. knife - dont need. refund pls"],
+        ["sharpener is dead and I don't want the knife. refund both", "the sharpener"],
+        ["the knife is bent", "actually the blade works now. I'd rather send back the board instead"],
         ["board broken knife not needed refund pls", "board and knife"],
     ],
 )
