@@ -110,7 +110,7 @@ def processes(folder: Path) -> Iterator[Row]:
     ours, empty = (
         command(sys.executable, "-c", ONE_TURN.format(name)) for name in ("agent.graph", "evals.bench.empty")
     )
-    yield compare("New process, import to first answer / empty graph", ours, empty, 5, "≤ 1.5")
+    yield compare("New process: import, one turn and exit / empty graph", ours, empty, 5, "≤ 1.5")
     typer = command(sys.executable, "-c", "import typer")
     yield compare("support-graph --help / importing Typer", command(BIN / "support-graph", "--help"), typer, 5)
     yield compare(
