@@ -1,6 +1,6 @@
 """An order and its payments, as every back end reports them. Amounts are in minor units."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
@@ -53,6 +53,11 @@ class Charge:
     amount: int
     refunded_elsewhere: int = 0  # by anything but this app
     disputed: bool = False
+
+
+def all_of(items: Iterable[Item]) -> dict[str, int]:
+    """Each item's id, and its whole quantity."""
+    return {item.id: item.quantity for item in items}
 
 
 def listed(names: Sequence[str]) -> str:

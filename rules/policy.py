@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationEr
 
 from rules.errors import InputError
 from rules.money import to_major
-from rules.orders import Charge, Order
+from rules.orders import Charge, Order, all_of
 from rules.settings import explain_invalid, settings
 from rules.shared import shared
 
@@ -134,7 +134,7 @@ def _price(
     if any(id_ not in lines or type(count) is not int or count < 1 for id_, count in items.items()):
         return Refusal("no_such_item")
     taken = sum((Counter(claim.items) for claim in earlier), Counter[str]())
-    asked = items or {item.id: item.quantity for item in order.items}
+    asked = items or all_of(order.items)
     counts = {id_: n for id_, count in asked.items() if (n := min(count, lines[id_].quantity - taken[id_])) > 0}
 
     # Priced as a difference of running totals, so that a line's units add up to exactly what it cost.
@@ -142,7 +142,7 @@ def _price(
         return lines[id_].paid * units // lines[id_].quantity
 
     amount = sum(cost(id_, taken[id_] + count) - cost(id_, taken[id_]) for id_, count in counts.items())
-    if counts == {item.id: item.quantity for item in order.items}:
+    if counts == all_of(order.items):
         amount = order.paid  # the whole order, so shipping too
     own = _own_charges(order, charges)
     elsewhere = max(order.refunded, sum(charge.refunded_elsewhere for charge in own))

@@ -8,6 +8,8 @@ from rules.reading.message import Asked
 from rules.reading.text import fold
 from tools import tickets
 
+_CONTEXT = 200  # characters before a number, which may label it
+
 
 def pass_to_staff(turn: Turn) -> None:
     said = [str(message.text) for message in turn.messages[-6:] if message.type == "human"]
@@ -33,9 +35,11 @@ def ask_for_contact(turn: Turn) -> None:
 
 def _contact_in(turn: Turn) -> str | None:
     """Digits may be an order number or a date, so they count only where a phone number is spoken of."""
-    text = turn.request["text"]
+    text, expected = turn.request["text"], turn.answering == "contact" or language.PHONE.search(turn.folded)
     for match in language.CONTACT.finditer(text):
-        spoken_of = turn.answering == "contact" or language.PHONE.search(turn.folded) or match[0].startswith("+")
-        if "@" in match[0] or (spoken_of and not references.BEFORE_ORDER_ID.search(fold(text[: match.start()])[-40:])):
+        if "@" in match[0]:
+            return match[0]
+        before = fold(text[max(0, match.start() - _CONTEXT) : match.start()])
+        if (expected or match[0].startswith("+")) and not references.BEFORE_ORDER_ID.search(before[-40:]):
             return match[0]
     return None

@@ -8,7 +8,7 @@ from rules.items.clauses import blames
 from rules.items.parts import may_mean_a_part
 from rules.items.quantities import Counts
 from rules.items.remarks import ids_in, remarks_in, set_apart_unwanted
-from rules.orders import Order
+from rules.orders import Order, all_of
 from rules.patterns import any_of
 from rules.policy import FAULTS
 from rules.questions import ANSWER
@@ -62,8 +62,10 @@ def _put_off(turn: Turn, later: Task) -> None:
 
 def _put_off_unwanted(turn: Turn, task: Task, order: Order, known_faulty: Counts) -> set[str]:
     """With one item faulty and another unwanted, this task takes the fault, and a new one the return."""
+    if task.get("reason") not in (None, "unwanted", "not_received", *FAULTS):
+        return set()
     rest, unwanted = set_apart_unwanted(task["said"], order, known_faulty)
-    if not unwanted or task.get("reason") not in (None, "unwanted", "not_received", *FAULTS):
+    if not unwanted:
         return set()
     if task.get("reason") not in FAULTS:
         faults = [remark.fault for remark in rest if remark.fault]
@@ -99,6 +101,6 @@ def _put_off_unblamed(turn: Turn, task: Task, order: Order, known_faulty: Counts
 
 
 def _check_the_counts(task: Task, order: Order) -> None:
-    whole = {} if task.get("partial") and len(order.items) > 1 else {item.id: item.quantity for item in order.items}
+    whole = {} if task.get("partial") and len(order.items) > 1 else all_of(order.items)
     if not grounds.is_beyond_doubt(task["said"], order, task.get("items", whole), task["reason"] == "missing_item"):
         task["doubtful"] = True

@@ -1,14 +1,13 @@
 """Which of an order's items a text asks to refund, and how many of each. When in doubt, it says so."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rules.items import quantities
 from rules.items.clauses import blames, clauses
 from rules.items.quantities import Counts
 from rules.items.stances import stances_in
-from rules.orders import Item, Order
+from rules.orders import Order, all_of
 from rules.patterns import references
 from rules.reading import products
 from rules.reading.names import kind_of
@@ -81,7 +80,7 @@ def _read(text: str, order: Order, current: Counts, came_short: bool, earlier: s
     if not (stances := stances_in(text, order, came_short, ". ".join([earlier, *in_hand]))):
         return None
     # In "I ordered a lamp and bulbs. The lamp is broken", the second sentence picks.
-    chosen, ordered = stances.wanted or stances.mentioned, _all_of(order.items)
+    chosen, ordered = stances.wanted or stances.mentioned, all_of(order.items)
     if chosen and references.AS_WELL.search(text) and not references.ONLY.search(text):
         chosen = current | chosen
     if not chosen and references.EVERYTHING.search(text) and (current or not references.SOME_ITEM.search(text)):
@@ -120,7 +119,7 @@ def _implied_by_what_is_fine(it: Reading) -> Counts:
     if references.THE_REST.search(it.text):
         if not (it.came_short and "without" in it.text):
             return _less(it.ordered, it.left_out)
-    elif others := _less(_all_of(named), it.left_out) or _less(_all_of(same_kind), it.left_out):
+    elif others := _less(all_of(named), it.left_out) or _less(all_of(same_kind), it.left_out):
         # "4 of the glasses are fine" is about the other glasses, and "the red one fits" about the blue.
         return others if len(others) == 1 or "other" in words_of(it.text) else UNCLEAR
     return it.left_out if len(it.ordered) == 1 or (len(named) == 1 and _still_complains(it)) else UNCLEAR
@@ -177,10 +176,6 @@ def _claimed(text: str) -> list[int]:
 
 def _complaint(text: str) -> str:
     return ". ".join(clause for clause in clauses(text) if not references.LEFT_OUT.search(clause))
-
-
-def _all_of(items: Iterable[Item]) -> Counts:
-    return {item.id: item.quantity for item in items}
 
 
 def _less(counts: Counts, taken: Counts) -> Counts:

@@ -1,9 +1,11 @@
 """A fault is paid for with nothing sent back, so this checks a reading against the customer's own words.
 
-It looks for grounds, not for doubts: wording that it does not know costs a question or a review, and no money.
+It looks for grounds, not for doubts, so wording that it does not know usually costs a question or a review.
 """
 
 import re
+from collections.abc import Callable
+from functools import cache, partial
 from typing import Literal
 
 from rules.items import quantities
@@ -48,13 +50,13 @@ def may_take_back(text: str, order: Order) -> bool:
 
 def is_beyond_doubt(text: str, order: Order, chosen: Counts, came_short: bool) -> bool:
     """Whether the fault plainly covers all of each count, and whole packs."""
-    remarks = remarks_in(text, order)
+    remarks, named_in = remarks_in(text, order), cache(partial(ids_in, order=order))
     for item in (item for item in order.items if item.id in chosen):
         own = [remark for remark in remarks if item.id in remark.ids or remark.ids.isdisjoint(chosen)]
         if packs.NAME.search(fold(item.name)) and not _in_whole_packs(own, item, came_short):
             return False
         own = [remark for remark in own if item.id in remark.ids or not remark.ids]
-        if chosen[item.id] > 1 and not _covers(own, item, chosen[item.id], order, came_short):
+        if chosen[item.id] > 1 and not _covers(own, item, chosen[item.id], named_in, came_short):
             return False
     return not any(_is_also_unwanted(remark, chosen) for remark in remarks)
 
@@ -83,10 +85,12 @@ def _is_bare(remark: Remark, order: Order) -> bool:
     return len(more) < 2 and not affirms(remark.clauses[0], intents.REFUND_OF_IT)
 
 
-def _covers(remarks: list[Remark], item: Item, count: int, order: Order, came_short: bool) -> bool:
+def _covers(
+    remarks: list[Remark], item: Item, count: int, named_in: Callable[[str], set[str]], came_short: bool
+) -> bool:
     """No smaller number stands beside the item, as in "refund all 3, one's cracked"."""
     parts = (part for remark in remarks for clause in remark.clauses for part in clause.split(" and "))
-    own = [part for part in parts if item.id in (ids_in(part, order) or {item.id})]
+    own = [part for part in parts if item.id in (named_in(part) or {item.id})]
     claims = [part for part in own if not references.LEFT_OUT.search(part)]
     text = packs.ONE_PACK.sub("1 ", re.sub(r"(?:^|(?<=\. ))ones ", "1 is ", ". ".join(claims)))
     numbers = quantities.numbers(quantities.ANY, text)

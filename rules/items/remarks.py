@@ -1,6 +1,7 @@
 """What a text says of each item, when its items have different reasons. Texts are folded."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from rules.items.clauses import clauses
 from rules.items.quantities import Counts
@@ -18,19 +19,19 @@ class Remark:
     ids: set[str]
     clauses: list[str]
 
-    @property
+    @cached_property
     def text(self) -> str:
         return ". ".join(self.clauses)
 
-    @property
+    @cached_property
     def fault(self) -> Reason | None:
         return fault_in(self.text)
 
-    @property
+    @cached_property
     def praises(self) -> bool:
         return bool(references.LEFT_OUT.search(self.clauses[0])) and not self.fault
 
-    @property
+    @cached_property
     def unwanted(self) -> bool:
         text = self.text.replace("nothing wrong", "")  # only as an answer does that mean "unwanted"
         returned = affirms(text, intents.RETURN_OF_IT) and "keep" not in text
@@ -57,9 +58,9 @@ def fault_in(text: str) -> Reason | None:
         return None  # "I ordered the wrong size" is no fault of the shop's
     if affirms(text, intents.REASONS["wrong_item"]) or affirms(text, references.WRONG_ONE):
         return "wrong_item"
-    return (
-        "missing_item" if affirms(text, intents.REASONS["missing_item"]) or affirms(text, references.LACKING) else None
-    )
+    if affirms(text, intents.REASONS["missing_item"]) or affirms(text, references.LACKING):
+        return "missing_item"
+    return None
 
 
 def set_apart_unwanted(text: str, order: Order, known_faulty: Counts) -> tuple[list[Remark], list[Remark]]:

@@ -9,7 +9,9 @@ _CARD_SHAPES = ([4, 4, 4, 4], [4, 6, 5], [4, 6, 4], [4, 4, 4, 3], [4, 4, 4, 4, 3
 _LONGEST_LINE = 200  # that can be a mail header
 _LANGUAGES = ["en", "de", "fr", "es"]
 # Below a sign-off, and still meant for us. It may take back a "yes".
-_AFTERTHOUGHT = re.compile(r"(?im)^\W*(?:p\.?s|but|wait|actually|only|just|except|no|oh|hold|hang|don.?t|do not)\b.*")
+_AFTERTHOUGHT = re.compile(
+    r"(?im)^[^\w\n]*(?:p\.?s|but|wait|actually|only|just|except|no|oh|hold|hang|don.?t|do not)\b.*"
+)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

@@ -140,11 +140,11 @@ def goes_on_from_the_last_turn(message: Message) -> str | None:
         return route
     if route == "tracking" and message.focus and intents.MORE_TRACKING.search(message.folded):
         return None if intents.NOT_TRACKING.search(message.folded) else route
-    changes_items = references.CORRECTION.search(message.folded) or references.AS_WELL.search(message.folded)
-    if collecting and route == "refunds" and changes_items and refers:
+    correction = collecting and references.CORRECTION.search(message.folded)
+    if collecting and route == "refunds" and refers and (correction or references.AS_WELL.search(message.folded)):
         return route
     if collecting and not message.is_question:
-        corrects = refers_on or message.reason or references.CORRECTION.search(message.folded)
+        corrects = refers_on or message.reason or correction
         describes = message.question in ("order", "items") and len(message.words) < 7
         return route if corrects or describes or message.question == "reason" else None
     return None

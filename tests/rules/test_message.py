@@ -13,8 +13,9 @@ from rules.reading.cleaning import new_text, sanitise
 from rules.reading.message import Message
 from rules.reading.splitting import parts_of
 from rules.reading.text import fold
-from rules.triage.by_rule import answer, rules
+from rules.triage.by_rule import rules
 from rules.triage.requests import requests_in
+from rules.triage.yes_or_no import answer
 
 
 def order(id_, *items):
