@@ -33,7 +33,7 @@ def choose_items(turn: Turn, task: Task, order: Order) -> None:
         task["items"] = items
         if faulty:
             _put_off_unblamed(turn, task, order, known_faulty)
-    if task.get("reason") in FAULTS and not turn.decided(ANSWER):
+    if task.get("reason") in FAULTS and (not turn.decided(ANSWER) or grounds.gives_a_count(task["said"])):
         _check_the_counts(task, order)
 
 

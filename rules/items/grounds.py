@@ -48,6 +48,11 @@ def may_take_back(text: str, order: Order) -> bool:
     return any(not remark.ids and affirms(remark.text, references.MENDED) for remark in remarks_in(text, order))
 
 
+def gives_a_count(text: str) -> bool:
+    """As "yes, one bottle" does, which is then more than a yes."""
+    return bool(packs.COUNT_OF_PIECES.search(text) or packs.PART.search(text))
+
+
 def is_beyond_doubt(text: str, order: Order, chosen: Counts, came_short: bool) -> bool:
     """Whether the fault plainly covers all of each count, and whole packs."""
     remarks, named_in = remarks_in(text, order), cache(partial(ids_in, order=order))

@@ -146,3 +146,9 @@ def test_a_products_name_is_not_respelt_into_a_fault():
 
 def test_keeping_the_only_item_in_hand_drops_the_request():
     assert "won't go ahead" in buyer_of(BOARD, KNIFE).say("I don't want the knife", "no actually ill keep the knife")
+
+
+@pytest.mark.parametrize("yes", ["yes, one bottle", "yes please, two bottles were broken", "yes, a few of them"])
+def test_a_yes_that_counts_pieces_does_not_pay_for_the_pack(yes):
+    buyer_of(WINE).say("the mixed case arrived smashed", yes, "yes")
+    assert books() == [("2001", 7200, "pending_approval")]
